@@ -1,0 +1,50 @@
+# `make` builds build/firedrill. See README.md for the other targets.
+ENV := $(or $(realpath .env),$(CURDIR)/.env)
+BIN := $(ENV)/bin
+CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+JOBS ?= $(shell nproc)
+
+export PATH := $(BIN):$(PATH)
+# With these, checkouts in different folders share one compiler cache.
+export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_NOHASHDIR := true
+export CCACHE_COMPILERCHECK := content
+export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
+
+.PHONY: all debug demo test lint format clean
+
+all: build/build.ninja
+	@$(BIN)/ninja -C build -j $(JOBS) cli
+
+debug: build/debug/build.ninja
+	@$(BIN)/ninja -C build/debug -j $(JOBS) $(or $(TARGETS),cli tests)
+
+demo: all
+	build/firedrill run bad-cast
+
+test: build/build.ninja
+	@$(BIN)/ninja -C build -j $(JOBS) cli tests
+	build/unit_tests
+	build/firedrill test scenarios
+	$(BIN)/pytest -q tests
+
+lint: build/build.ninja
+	$(BIN)/python tools/lint.py $(FILES)
+
+format: .env/.ready
+	$(BIN)/python tools/lint.py --format $(FILES)
+
+clean:
+	rm -rf build
+
+build/build.ninja: | .env/.ready
+	$(BIN)/cmake --preset release -DCMAKE_PREFIX_PATH=$(ENV) --log-level=WARNING
+
+build/debug/build.ninja: | .env/.ready
+	$(BIN)/cmake --preset debug -DCMAKE_PREFIX_PATH=$(ENV) --log-level=WARNING
+
+.env/.ready: environment.yml
+	$(if $(CONDA),,$(error firedrill needs micromamba, mamba or conda on PATH: install one and run make again))
+	rm -rf .env build
+	$(CONDA) env create --yes --quiet --prefix $(CURDIR)/.env --file environment.yml
+	touch $@

@@ -1,0 +1,55 @@
+# add_layer(NAME [PROGRAM file] USES targets...) makes one target of a top folder.
+# A layer sees its own headers and those of the layers it uses, so a wrong include fails to build.
+
+set(FIREDRILL_FLAGS
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+  -ffp-contract=off  # A fused multiply-add would make results depend on the host.
+  -fwrapv            # Integers wrap as Java's do.
+  -fvisibility-inlines-hidden)
+
+# Sources that are compiled as one unit. More saves header parsing; fewer keeps both cores busy.
+set(FIREDRILL_UNITY_FILES 12)
+
+function(add_layer name)
+  cmake_parse_arguments(layer "" PROGRAM USES ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${name}/*.cpp)
+  if(NOT sources)
+    add_library(${name} INTERFACE)
+    target_link_libraries(${name} INTERFACE ${layer_USES})
+    return()
+  elseif(layer_PROGRAM)
+    add_executable(${name} ${sources})
+    set_target_properties(${name} PROPERTIES OUTPUT_NAME ${layer_PROGRAM})
+  else()
+    add_library(${name} STATIC ${sources})
+  endif()
+
+  set(visible ${CMAKE_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${visible})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${visible}/${name} SYMBOLIC)
+  target_include_directories(${name} PUBLIC ${visible})
+  target_include_directories(${name} SYSTEM PUBLIC ${BOOST_HEADERS})
+  target_link_libraries(${name} PUBLIC ${layer_USES})
+  target_compile_options(${name} PRIVATE ${FIREDRILL_FLAGS})
+
+  target_precompile_headers(${name} PRIVATE
+    <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex>
+    <numeric> <optional> <ranges> <set> <span> <string> <unordered_map> <unordered_set> <variant>
+    <vector> <fmt/format.h> <fmt/ranges.h>)
+  group_by_folder(${name} ${sources})
+endfunction()
+
+# Files of one folder share a unit, so private names need to be unique only within their folder.
+function(group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} folder)
+    if(NOT DEFINED seen_${folder})
+      set(seen_${folder} 0)
+    endif()
+    math(EXPR part "${seen_${folder}} / ${FIREDRILL_UNITY_FILES}")
+    math(EXPR seen_${folder} "${seen_${folder}} + 1")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder}_${part})
+  endforeach()
+endfunction()

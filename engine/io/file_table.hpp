@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/expr/scalar_function.hpp"
+#include "engine/io/file_system.hpp"
+#include "engine/runtime/runtime.hpp"
+
+namespace firedrill {
+
+using Options = std::map<std::string, std::string, std::less<>>;  // Keys in lower case.
+
+// Files as they were listed when a program read them.
+struct FileTable {
+  std::string format;  // "parquet", "csv", "json" or "text".
+  Options options;
+  std::vector<std::string> roots;
+  std::string name;  // Of the catalog's table, if it is one.
+  Schema data_schema;
+  Schema partition_schema;
+  std::vector<FileStatus> files;
+  Batch partition_values;  // One row for each file.
+
+  [[nodiscard]] Schema schema() const;  // The data columns, then the partition columns.
+  [[nodiscard]] bool is_splittable(const FileStatus& file) const;
+};
+
+struct ReadRequest {
+  std::string format = "parquet";
+  std::vector<std::string> paths;
+  Options options;
+  std::optional<Schema> schema;
+  std::string table;                           // A catalog table's name. Its folder may be empty or missing.
+  std::vector<std::string> partition_columns;  // A catalog table's; they are in `schema`.
+};
+
+// Lists the files and infers the schema, with the jobs that Spark would run for that.
+std::shared_ptr<const FileTable> open_table(const ReadRequest& request, Runtime& runtime);
+
+struct FileSplit {
+  std::size_t file = 0;  // Index into FileTable::files.
+  std::int64_t start = 0;
+  Bytes length;
+};
+
+struct ScanRequest {
+  std::shared_ptr<const FileTable> table;
+  Exprs columns;  // Attributes, named as in the table's schema.
+  Exprs filters;  // Over `columns`. They skip what Spark's reader would skip; a Filter above does the rest.
+};
+
+// One task's splits, in order. It logs opening, reading and decoding, and keeps `input_file` up to date.
+// All arguments must outlive the stream.
+StreamPtr read_splits(const ScanRequest& scan, std::span<const FileSplit> splits, const FileSystem& files,
+                      const Conf& conf, WorkProfile& profile, EvalContext& context);
+
+}  // namespace firedrill

@@ -1,0 +1,35 @@
+# Everything that builds, tests and runs firedrill. The Makefile creates it in .env/.
+name: firedrill
+channels: [conda-forge]
+dependencies:
+  - clangxx=22.1
+  - clang-tools=22.1
+  - gxx_impl_linux-64=15
+  - sysroot_linux-64=2.28
+  - cmake=4
+  - ninja=1
+  - ccache=4
+  - mold=2
+  - libarrow=25.0
+  - libarrow-compute=25.0
+  - libparquet=25.0
+  - libboost-headers=1.91
+  - yaml-cpp=0.8
+  - nlohmann_json=3.12
+  - fmt=12
+  - cli11=2
+  - pcre2=10
+  - simdjson=4
+  - libutf8proc=2
+  - openssl=3
+  - zlib=1
+  - lz4-c=1
+  - xxhash=0.8
+  - catch2=3
+  - python=3.12
+  - cloudpickle=3
+  - pandas=2
+  - pyarrow-core=25.0
+  - pytest=9
+  - ruff=0.16
+  - mypy>=1.10
