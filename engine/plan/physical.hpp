@@ -64,7 +64,6 @@ struct BroadcastRead {
 
   auto expressions() { return std::tie(columns); }
   [[nodiscard]] Exprs output(const Plans& /*children*/) const { return columns; }
-  [[nodiscard]] std::string identity() const;
 };
 
 // Reads a partition's block if there is one, and else makes it from the child, which has all columns.
