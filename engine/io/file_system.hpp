@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -47,6 +48,11 @@ struct FileContent {
   std::shared_ptr<arrow::io::RandomAccessFile> bytes;  // Use ReadAt: it may be shared.
   std::shared_ptr<const ColumnarFile> columnar;
   std::int64_t version = 0;  // Set by open(). Never 0, and another whenever the file is replaced.
+  std::int64_t weight = 1;   // Of a text file at lesson scale: each line stands for this many.
+
+  static FileContent of_bytes(std::string bytes);
+  static FileContent of_host_file(const std::string& path);  // Read on demand, and never written.
+  [[nodiscard]] Bytes length() const;                        // At full size.
 };
 
 struct FileStatus {
@@ -54,6 +60,14 @@ struct FileStatus {
   Bytes length;
   bool is_directory = false;
   std::int64_t modified_micros = 0;
+};
+
+// A file that is being written. It leaves no trace unless its content is put.
+class StagedFile {
+ public:
+  virtual ~StagedFile() = default;
+  virtual void append(std::string_view bytes) = 0;
+  virtual FileContent finish() = 0;
 };
 
 // The host's files, or a scenario's store. Tasks call the const methods from several threads.
@@ -74,8 +88,17 @@ class FileSystem {
   [[nodiscard]] virtual bool holds_virtual_files() const = 0;
   virtual void put(const std::string& path, FileContent content) = 0;  // Makes missing directories.
   virtual void remove(const std::string& path) = 0;                    // With all below it, if it exists.
+  // Puts the files, then removes the `stale` paths. If one cannot be put, none is and nothing is removed.
+  virtual void publish(std::span<const std::pair<std::string, FileContent>> files,
+                       std::span<const std::string> stale);
+  // Bytes that are to be put at `path`, held where they cost little until then. For tasks.
+  [[nodiscard]] virtual std::unique_ptr<StagedFile> stage(const std::string& path) const;
 };
 
 std::shared_ptr<FileSystem> local_file_system();
+
+// A simulated store, which never touches the host. It takes any scheme; a path without one is under
+// "dbfs:/". A directory exists while a file is below it. `now_micros` dates the files.
+std::shared_ptr<FileSystem> memory_file_system(std::function<std::int64_t()> now_micros = {});
 
 }  // namespace firedrill
