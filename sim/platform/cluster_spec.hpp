@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "engine/base/conf.hpp"
+#include "sim/kernel/time.hpp"
+
+namespace firedrill::sim {
+
+struct NodeType {
+  std::string name;
+  int cores = 0;
+  Bytes memory;
+  Bytes heap;  // Of the one executor, or driver, that runs on it.
+  Rate disk{mebibytes(250)};
+  Bytes disk_size = gibibytes(1024);
+  Rate network = gigabits_per_second(10);
+};
+
+std::span<const NodeType> built_in_node_types();
+const NodeType* find_node_type(std::string_view name);
+const NodeType& default_node_type();  // 4 cores.
+// A node type of the user's own, with 65% of its memory as heap, and the default disk and network.
+NodeType custom_node_type(std::string name, int cores, Bytes memory);
+
+struct ClusterSpec {
+  std::string key = "default";
+  NodeType worker = default_node_type();
+  NodeType driver = default_node_type();
+  int workers = 2;                 // With none, tasks run on the driver's node.
+  std::optional<int> max_workers;  // Autoscaling: `workers` is then the least.
+  Conf::Entries spark_conf;
+};
+
+// Throws SparkError if Spark would not start with these settings on these nodes.
+void validate(const ClusterSpec& cluster);
+
+}  // namespace firedrill::sim

@@ -1,0 +1,228 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/base/conf.hpp"
+#include "engine/runtime/runtime.hpp"
+#include "sim/driver/driver.hpp"
+#include "sim/kernel/time.hpp"
+
+// All that happened in a simulation. Every output reads this and nothing else. It holds nothing about the
+// host. Sizes and counts are full size.
+namespace firedrill::sim {
+
+// The Jobs API's result states.
+enum class Result { Success, Failed, TimedOut, Canceled, UpstreamFailed, Excluded };
+std::string_view result_name(Result result);  // "SUCCESS"
+
+struct TaskMetrics {
+  Duration deserialize_time{};
+  Duration run_time{};
+  Duration cpu_time{};
+  Duration gc_time{};
+  Duration fetch_wait_time{};
+  Duration shuffle_write_time{};
+  std::int64_t input_records = 0;
+  Bytes input_bytes;
+  std::int64_t shuffle_read_records = 0;
+  Bytes shuffle_local_bytes;
+  Bytes shuffle_remote_bytes;
+  std::int64_t shuffle_local_blocks = 0;
+  std::int64_t shuffle_remote_blocks = 0;
+  std::int64_t shuffle_write_records = 0;
+  Bytes shuffle_write_bytes;
+  std::int64_t output_records = 0;
+  Bytes output_bytes;
+  Bytes spill_memory_bytes;
+  Bytes spill_disk_bytes;
+  Bytes peak_memory_bytes;
+  Bytes result_bytes;
+};
+
+// Why a Spark task did not succeed.
+struct TaskFailure {
+  enum class Kind { Exception, FetchFailed, ExecutorLost, Killed };
+  Kind kind = Kind::Exception;
+  std::string message;
+  std::string exception_class;  // Exception: the JVM's name for it.
+  int executor = 0;             // FetchFailed: the one that did not answer. ExecutorLost: the one lost.
+  int shuffle = 0;              // FetchFailed.
+  int map_index = 0;            // FetchFailed.
+  bool counts = true;           // Towards spark.task.maxFailures.
+};
+
+// One attempt at one Spark task.
+struct TaskRecord {
+  std::int64_t id = 0;  // Spark's TID.
+  int index = 0;        // Within the stage attempt.
+  int partition = 0;
+  int attempt = 0;
+  int executor = 0;
+  bool speculative = false;
+  Instant start;
+  Duration duration{};
+  std::optional<TaskFailure> failure;
+  std::optional<Instant> resubmitted;  // It succeeded, but its output was lost while the stage still ran.
+  TaskMetrics metrics;
+};
+std::string_view result_name(const TaskRecord& task);  // "SUCCESS", "FAILED" or "KILLED"
+
+// One attempt at a stage.
+struct StageRecord {
+  int id = 0;
+  int attempt = 0;
+  int job = 0;       // Indexes the application's jobs.
+  std::string name;  // "collect at main.py:4"
+  std::vector<std::string> operators;
+  std::vector<int> parents;
+  bool writes_shuffle = false;
+  int task_count = 0;  // That this attempt had to run.
+  Instant start;
+  Duration duration{};
+  std::optional<std::string> failure;
+  std::vector<TaskRecord> tasks;  // In order of launch.
+};
+
+// A stage as a job lists it. One with no StageRecord was skipped.
+struct PlannedStage {
+  int id = 0;
+  int task_count = 0;
+  std::vector<int> parents;
+};
+
+struct SparkJobRecord {
+  int id = 0;
+  std::string name;  // "collect at main.py:4"
+  std::string description;
+  std::optional<int> query;  // Indexes the application's queries.
+  std::vector<PlannedStage> stages;
+  Instant start;
+  Duration duration{};
+  std::optional<std::string> failure;
+};
+
+// One SQL execution.
+struct QueryRecord {
+  struct Plan {
+    Instant at;
+    PlanDescription description;
+  };
+  int id = 0;
+  int root = 0;  // The outermost query that was running.
+  std::string description;
+  std::vector<Plan> plans;  // The first, then each that adaptive execution chose.
+  Instant start;
+  Duration duration{};
+  std::optional<std::string> failure;
+};
+
+struct ExecutorRecord {
+  int id = 0;  // From 0. A replacement gets a new one.
+  int node = 0;
+  std::string host;
+  int cores = 0;
+  Bytes heap;
+  Bytes unified_memory;
+  Instant added;
+  std::optional<Instant> removed;
+  std::string removal_reason;
+};
+
+// Calls from the program that reached Spark. All those of one name from one place share an entry.
+struct CallRecord {
+  ProgramCall call;
+  std::int64_t times = 1;
+  std::vector<int> jobs;  // Empty if it only recorded a step.
+};
+
+// What Spark did for one program.
+struct ApplicationRecord {
+  std::string id;
+  std::string name;
+  bool local = false;  // The only executor is the driver.
+  Conf::Entries settings;
+  Instant start;
+  Duration duration{};
+  std::vector<ExecutorRecord> executors;  // By id, as are jobs and queries.
+  std::vector<SparkJobRecord> jobs;
+  std::vector<QueryRecord> queries;
+  std::vector<StageRecord> stages;  // Those that ran, in order of submission.
+  std::vector<CallRecord> calls;    // In order of first call.
+};
+
+struct AttemptRecord {
+  int repair = 0;
+  Result result = Result::Success;
+  Instant start;
+  Duration duration{};
+  std::string stdout_text;
+  std::string stderr_text;  // Without the traceback, which is in `error`.
+  int exit_status = 0;
+  std::optional<ProgramError> error;
+  ApplicationRecord application;
+};
+
+// A task of a job, in the job service's sense.
+struct JobTaskRecord {
+  std::string task_key;
+  Result result = Result::Success;
+  std::vector<AttemptRecord> attempts;
+};
+
+struct RunRecord {
+  std::string job;
+  Result result = Result::Success;
+  Instant start;
+  Duration duration{};
+  std::vector<std::string> blockers;
+  std::vector<JobTaskRecord> tasks;
+};
+
+struct ClusterEvent {
+  Instant at;
+  std::string type;  // The Clusters API's: "RUNNING", "NODES_LOST", "DRIVER_NOT_RESPONDING".
+  std::string message;
+};
+
+struct ClusterRecord {
+  std::string key;
+  std::string node_type;
+  std::string driver_node_type;
+  int workers = 0;  // At the start.
+  std::optional<std::string> termination_code;
+  std::vector<ClusterEvent> events;
+};
+
+// An event of the scenario, as it was applied. Diagnosis must not read these.
+struct ActionRecord {
+  Instant at;
+  std::string description;
+};
+
+struct Finding {
+  std::string cause;
+  std::string evidence;
+  std::vector<std::string> fixes;
+};
+
+struct Expectation {
+  std::string text;
+  bool holds = false;
+};
+
+struct Record {
+  std::int64_t start_micros = 0;  // Virtual time zero, since 1970.
+  std::vector<RunRecord> runs;
+  std::vector<ClusterRecord> clusters;
+  std::vector<ActionRecord> actions;
+  std::vector<std::string> notices;  // Each once: a setting that is not modelled, an action with no target.
+  // Left empty by the simulation, for those who judge it.
+  std::vector<Finding> findings;
+  std::vector<Expectation> expectations;
+};
+
+}  // namespace firedrill::sim

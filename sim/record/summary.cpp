@@ -1,0 +1,61 @@
+#include "sim/record/summary.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace firedrill::sim {
+namespace {
+
+constexpr std::int64_t as_number(std::int64_t count) { return count; }
+constexpr std::int64_t as_number(Bytes size) { return size.count(); }
+constexpr std::int64_t as_number(Duration time) { return whole_ms(time); }
+
+template <auto Field>
+std::int64_t metric_field(const TaskRecord& task) {
+  return as_number(task.metrics.*Field);
+}
+
+using enum Metric::Unit;
+
+constexpr auto kMetrics = std::to_array<Metric>({
+    {"duration_ms", Milliseconds, [](const TaskRecord& task) { return whole_ms(task.duration); }},
+    {"gc_ms", Milliseconds, metric_field<&TaskMetrics::gc_time>},
+    {"fetch_wait_ms", Milliseconds, metric_field<&TaskMetrics::fetch_wait_time>},
+    {"input_records", Records, metric_field<&TaskMetrics::input_records>},
+    {"input_bytes", Size, metric_field<&TaskMetrics::input_bytes>},
+    {"shuffle_read_records", Records, metric_field<&TaskMetrics::shuffle_read_records>},
+    {"shuffle_read_bytes", Size,
+     [](const TaskRecord& task) {
+       return (task.metrics.shuffle_local_bytes + task.metrics.shuffle_remote_bytes).count();
+     }},
+    {"shuffle_write_records", Records, metric_field<&TaskMetrics::shuffle_write_records>},
+    {"shuffle_write_bytes", Size, metric_field<&TaskMetrics::shuffle_write_bytes>},
+    {"output_records", Records, metric_field<&TaskMetrics::output_records>},
+    {"output_bytes", Size, metric_field<&TaskMetrics::output_bytes>},
+    {"spill_memory_bytes", Size, metric_field<&TaskMetrics::spill_memory_bytes>},
+    {"spill_disk_bytes", Size, metric_field<&TaskMetrics::spill_disk_bytes>},
+    {"peak_memory_bytes", Size, metric_field<&TaskMetrics::peak_memory_bytes>},
+});
+
+}  // namespace
+
+std::span<const Metric> task_metrics() { return kMetrics; }
+
+Summary summarize(const StageRecord& stage, const Metric& metric) {
+  std::vector<std::int64_t> values;
+  for (const TaskRecord& task : stage.tasks) {
+    if (!task.failure) values.push_back(metric.of(task));
+  }
+  if (values.empty()) return {};
+  std::ranges::sort(values);
+  const auto quartile = [&](std::size_t which) { return values[which * values.size() / 4]; };
+  return {.min = values.front(),
+          .p25 = quartile(1),
+          .median = quartile(2),
+          .p75 = quartile(3),
+          .max = values.back(),
+          .total = std::reduce(values.begin(), values.end())};
+}
+
+}  // namespace firedrill::sim
