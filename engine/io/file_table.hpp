@@ -47,11 +47,22 @@ struct FileSplit {
   Bytes length;
 };
 
+// Cuts the chosen files into splits and packs those into tasks, as Spark's FilePartition does.
+std::vector<std::vector<FileSplit>> pack_splits(const FileTable& table, std::span<const std::size_t> files,
+                                                const Conf& conf, int default_parallelism);
+
 struct ScanRequest {
   std::shared_ptr<const FileTable> table;
   Exprs columns;  // Attributes, named as in the table's schema.
   Exprs filters;  // Over `columns`. They skip what Spark's reader would skip; a Filter above does the rest.
+  // Set if a limit directly above takes only so many rows. Text is read row by row, so it stops there.
+  std::optional<std::int64_t> limit;
 };
+
+// On the driver, before any task. Throws if Spark refuses the scan.
+void check_scan(const ScanRequest& scan, const Conf& conf);
+// Whether Spark hands this condition to a file reader: what explain() lists as PushedFilters.
+bool is_pushable_filter(const ExprPtr& condition);
 
 // One task's splits, in order. It logs opening, reading and decoding, and keeps `input_file` up to date.
 // All arguments must outlive the stream.
