@@ -1,0 +1,127 @@
+#include "engine/values/datetime_text.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include "engine/base/text.hpp"
+#include "engine/values/number_text.hpp"
+
+namespace firedrill {
+namespace {
+
+// Consumes a date or time from the front of a text.
+class DatetimeScanner {
+ public:
+  explicit DatetimeScanner(std::string_view text) : rest_(trim(text)) {}
+
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
+  bool accept(char c) {
+    if (!rest_.starts_with(c)) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  // A date may stop after its year or its month, if the text does.
+  std::optional<std::int64_t> date(std::size_t most_year_digits) {
+    const bool negative = accept('-');
+    if (!negative) accept('+');
+    CivilDate date;
+    if (!number(date.year, 4, most_year_digits)) return std::nullopt;
+    if (negative) date.year = -date.year;
+    for (int* field : {&date.month, &date.day}) {
+      if (!at_end() && !(accept('-') && number(*field, 1, 2))) return std::nullopt;
+    }
+    return date.exists() ? std::optional(date.days()) : std::nullopt;
+  }
+
+  // A time may stop after its hour or its minute, if the text does.
+  std::optional<std::int64_t> time() {
+    int hour = 0;
+    int minute = 0;
+    int second = 0;
+    if (!number(hour, 1, 2)) return std::nullopt;
+    for (int* field : {&minute, &second}) {
+      if (!at_end() && !(accept(':') && number(*field, 1, 2))) return std::nullopt;
+    }
+    if (hour > 23 || minute > 59 || second > 59) return std::nullopt;
+    std::int64_t micros = hour * kMicrosPerHour + minute * kMicrosPerMinute + second * kMicrosPerSecond;
+    if (!accept('.')) return micros;
+    for (int unit = 100'000; !at_end() && is_ascii_digit(rest_[0]); unit /= 10, rest_.remove_prefix(1))
+      micros += (rest_[0] - '0') * unit;
+    return micros;
+  }
+
+ private:
+  bool number(int& value, std::size_t least, std::size_t most) {
+    std::size_t count = 0;
+    for (value = 0; count < rest_.size() && count <= most && is_ascii_digit(rest_[count]); ++count)
+      value = value * 10 + (rest_[count] - '0');
+    rest_.remove_prefix(count);
+    return count >= least && count <= most;
+  }
+
+  std::string_view rest_;
+};
+
+struct ScannedTimestamp {
+  std::int64_t local_micros = 0;
+  std::optional<TimeZone> zone;
+};
+
+std::optional<ScannedTimestamp> scan_timestamp(std::string_view text) {
+  DatetimeScanner scanner(text);
+  const std::optional<std::int64_t> days = scanner.date(6);
+  if (!days) return std::nullopt;
+  std::optional<std::int64_t> time = 0;
+  if (!scanner.at_end()) time = scanner.accept(' ') || scanner.accept('T') ? scanner.time() : std::nullopt;
+  if (!time) return std::nullopt;
+  const Int128 micros = Int128{*days} * kMicrosPerDay + *time;
+  ScannedTimestamp scanned{.local_micros = static_cast<std::int64_t>(micros)};
+  if (scanned.local_micros != micros) return std::nullopt;
+  if (scanner.at_end()) return scanned;
+  scanned.zone = TimeZone::find(trim(scanner.rest()));
+  return scanned.zone ? std::optional(scanned) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::int32_t> parse_date(std::string_view text) {
+  DatetimeScanner scanner(text);
+  const std::optional<std::int64_t> days = scanner.date(7);
+  if (!days || *days != static_cast<std::int32_t>(*days)) return std::nullopt;
+  if (!scanner.at_end() && !scanner.accept(' ') && !scanner.accept('T')) return std::nullopt;
+  return static_cast<std::int32_t>(*days);
+}
+
+std::optional<std::int64_t> parse_timestamp(std::string_view text, const TimeZone& zone) {
+  const std::optional<ScannedTimestamp> scanned = scan_timestamp(text);
+  if (!scanned) return std::nullopt;
+  return scanned->zone.value_or(zone).to_utc(scanned->local_micros);
+}
+
+std::optional<std::int64_t> parse_timestamp_ntz(std::string_view text, bool allow_zone) {
+  const std::optional<ScannedTimestamp> scanned = scan_timestamp(text);
+  if (!scanned || (scanned->zone && !allow_zone)) return std::nullopt;
+  return scanned->local_micros;
+}
+
+std::string date_text(std::int32_t days) {
+  const CivilDate date = CivilDate::of(days);
+  const std::string_view sign = date.year < 0 ? "-" : date.year > 9999 ? "+" : "";
+  return fmt::format(FMT_COMPILE("{}{:04}-{:02}-{:02}"), sign, std::abs(date.year), date.month, date.day);
+}
+
+std::string timestamp_text(std::int64_t micros, const TimeZone& zone) {
+  const std::int64_t local = zone.to_local(micros);
+  const std::int64_t time = floor_mod(local, kMicrosPerDay);
+  std::string text =
+      fmt::format(FMT_COMPILE("{} {:02}:{:02}:{:02}"), date_text(day_of_micros(local)), time / kMicrosPerHour,
+                  time / kMicrosPerMinute % 60, time / kMicrosPerSecond % 60);
+  if (time % kMicrosPerSecond == 0) return text;
+  text += fmt::format(".{:06}", time % kMicrosPerSecond);
+  text.resize(text.find_last_not_of('0') + 1);
+  return text;
+}
+
+}  // namespace firedrill
