@@ -1,1 +1,110 @@
-int main() { return 2; }
+// The only file that includes CLI11, which is slow to compile.
+#include <functional>
+#include <thread>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "sim/driver/installation.hpp"
+#include "sim/scenario/input_error.hpp"
+#include "sim/scenario/yaml/quantities.hpp"
+#include "viz/terminal/text.hpp"
+
+namespace firedrill::cli {
+namespace {
+
+constexpr int kMaxThreads = 256;
+
+// Takes numbers as scenarios write them: 1000, 1_000 or 1e3.
+void add_integer(CLI::App& command, const std::string& name, const std::string& help, std::int64_t least,
+                 std::int64_t most, std::function<void(std::int64_t)> store) {
+  const auto read = [=, store = std::move(store)](const std::string& text) {
+    const auto value = sim::yaml::parse_integer(text);
+    if (!value || *value < least || *value > most) {
+      throw sim::InputError(fmt::format("{} {}: expected a whole number from {} to {}", name,
+                                        sim::in_quotes(text), least, most));
+    }
+    store(*value);
+  };
+  command.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+CLI::Option* add_path(CLI::App& command, const std::string& name, std::filesystem::path& path,
+                      const std::string& help) {
+  const auto store = [&path](const std::string& text) { path = text; };
+  return command.add_option_function<std::string>(name, store, help)->type_name("FILE");
+}
+
+void add_host_options(CLI::App& command, HostOptions& options) {
+  options.threads = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMaxThreads);
+  add_integer(command, "--threads", "Host threads; no result depends on them", 1, kMaxThreads,
+              [&](std::int64_t threads) { options.threads = static_cast<int>(threads); });
+  add_path(command, "--python", options.python, "The Python interpreter for the program")->type_name("EXE");
+}
+
+void add_simulation_options(CLI::App& command, SimulationOptions& options) {
+  command.add_option("--conf", options.conf, "A Spark setting; repeat it for more")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  add_integer(command, "--seed", "The seed of all randomness", 0, INT64_MAX,
+              [&](std::int64_t seed) { options.seed = seed; });
+  add_path(command, "--event-log", options.event_log, "Write Spark's event log here");
+  add_host_options(command, options.host);
+}
+
+CLI::App* add_submit(CLI::App& app, SubmitOptions& options) {
+  CLI::App& command = *app.add_subcommand("submit", "Run a program on local files, like spark-submit");
+  add_path(command, "program", options.program, "PROGRAM.py or QUERY.sql")->required();
+  command.add_option("arguments", options.arguments, "For the program; put -- before any that start with -");
+  CLI::Option* master = command.add_option("--master", options.master, "Local mode")->type_name("local[N]");
+  add_path(command, "--cluster", options.cluster, "A YAML file that describes a cluster")->excludes(master);
+  add_simulation_options(command, options.simulation);
+  return &command;
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("A Spark cluster you can break on purpose.", "firedrill");
+  app.set_version_flag("--version", "firedrill " + sim::installation().version);
+  app.require_subcommand(0, 1);
+
+  int status = kSucceeded;
+  SubmitOptions submit_options;
+  add_submit(app, submit_options)->callback([&] { status = submit(submit_options); });
+  app.add_subcommand("functions", "Print the reference page of built-in functions")->callback([&] {
+    status = functions();
+  });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw sim::InputError(fmt::format("{}; see --help", error.what()));
+  }
+  if (!app.get_subcommands().empty()) return status;
+  print_error(app.help());
+  return kBadInput;
+}
+
+int complain(const std::exception& error, int status) {
+  print_error(viz::printable(viz::indented(error.what(), 0)));
+  return status;
+}
+
+}  // namespace
+}  // namespace firedrill::cli
+
+int main(int argc, char** argv) {
+  using namespace firedrill;
+  try {
+    return cli::dispatch(argc, argv);
+  } catch (const sim::InputError& error) {
+    return cli::complain(error, cli::kBadInput);
+  } catch (const SparkError& error) {  // A setting with which Spark would not start.
+    return cli::complain(error, cli::kBadInput);
+  } catch (const std::exception& error) {
+    return cli::complain(error, cli::kFailed);
+  }
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+// One function for each command. It returns the exit status, and throws InputError for bad input.
+namespace firedrill::cli {
+
+inline constexpr int kSucceeded = 0;
+inline constexpr int kFailed = 1;
+inline constexpr int kBadInput = 2;
+
+// What every command that simulates takes.
+struct HostOptions {
+  int threads = 1;
+  std::filesystem::path python;
+};
+
+// What `run` and `submit` share.
+struct SimulationOptions {
+  HostOptions host;
+  std::vector<std::string> conf;
+  std::optional<std::int64_t> seed;
+  std::filesystem::path event_log;
+};
+
+struct SubmitOptions {
+  SimulationOptions simulation;
+  std::filesystem::path program;
+  std::vector<std::string> arguments;
+  std::string master;
+  std::filesystem::path cluster;
+};
+int submit(const SubmitOptions& options);
+
+int functions();
+
+}  // namespace firedrill::cli

@@ -1,0 +1,33 @@
+#include "cli/output.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <iostream>
+
+#include <fmt/format.h>
+
+#include "sim/scenario/input_error.hpp"
+#include "viz/event_log.hpp"
+
+namespace firedrill::cli {
+
+void print(std::string_view text) {
+  if (!(std::cout << text << std::flush)) throw sim::InputError("cannot write to standard output");
+}
+
+void print_error(std::string_view text) { std::cerr << text; }
+
+void write_file(const std::filesystem::path& file, std::string_view text) {
+  std::ofstream stream(file, std::ios::binary);
+  if (stream << text << std::flush) return;
+  throw sim::InputError(
+      fmt::format("{}: cannot write: {}", file.string(), std::generic_category().message(errno)));
+}
+
+void write_event_log(const std::filesystem::path& file, const sim::Record& record) {
+  if (file.empty()) return;
+  const sim::AttemptRecord& attempt = record.runs.back().tasks.back().attempts.back();
+  write_file(file, viz::event_log(attempt.application, record.start_micros));
+}
+
+}  // namespace firedrill::cli

@@ -1,0 +1,41 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "engine/io/file_system.hpp"
+#include "sim/platform/simulate.hpp"
+#include "sim/scenario/cluster.hpp"
+#include "sim/scenario/program.hpp"
+#include "sim/scenario/scenario.hpp"
+#include "viz/terminal/text.hpp"
+
+namespace firedrill::cli {
+
+int submit(const SubmitOptions& options) {
+  const auto& [host, conf, seed, event_log] = options.simulation;
+  sim::Simulation simulation{
+      .program = sim::read_program(options.program),
+      .options = {.python = host.python,
+                  .seed = static_cast<std::uint64_t>(seed.value_or(0)),
+                  .threads = host.threads},
+      .start_micros = sim::kDefaultStartMicros,
+      .files = local_file_system(),
+      .conf = sim::read_conf_options(conf),
+      .print = print,
+      .print_error = print_error,
+  };
+  simulation.program.arguments = options.arguments;
+  if (!options.master.empty()) simulation.conf["spark.master"] = options.master;
+  if (!options.cluster.empty()) simulation.cluster = sim::read_cluster_file(options.cluster);
+
+  const sim::Record record = sim::simulate(simulation);
+  for (const std::string& notice : record.notices)
+    print_error(viz::printable(fmt::format("notice: {}\n", notice)));
+  if (const auto& error = record.runs.back().tasks.back().attempts.back().error) {
+    print_error(viz::printable(viz::indented(error->traceback, 0)));
+  }
+  write_event_log(event_log, record);
+  return record.runs.back().result == sim::Result::Success ? kSucceeded : kFailed;
+}
+
+}  // namespace firedrill::cli

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/platform/simulate.hpp"
+#include "sim/scenario/input_error.hpp"
+
+namespace firedrill::sim {
+
+inline constexpr std::int64_t kDefaultStartMicros = 1'704'067'200'000'000;  // 2024-01-01 00:00:00 UTC
+
+// What the command line may change about a scenario.
+struct Overrides {
+  std::string variant;
+  std::filesystem::path program;
+  std::optional<std::int64_t> scale;
+  std::optional<std::int64_t> seed;
+  Conf::Entries conf;
+  std::vector<std::filesystem::path> allowed_paths;
+};
+
+struct VariantOutline {
+  std::string name;
+  std::string about;  // Empty unless it has its own.
+};
+
+// What can be told of a scenario without building its data.
+struct Outline {
+  std::string title;
+  std::string about;
+  std::vector<VariantOutline> variants;
+};
+
+struct ExpectLine {
+  std::string text;
+  Place place;
+};
+
+// A scenario that is ready to be simulated, once: the run changes its store.
+struct Scenario {
+  Outline outline;
+  std::int64_t largest_weight = 1;  // The most rows that one row of its data stands for.
+  Simulation simulation;
+  std::vector<ExpectLine> expect;
+};
+
+// Both throw InputError.
+Outline load_outline(const std::filesystem::path& file, const Overrides& overrides = {});
+Scenario load_scenario(const std::filesystem::path& file, const Overrides& overrides = {});
+
+}  // namespace firedrill::sim

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/scenario/input_error.hpp"
+
+// YAML as a tree that knows where each part was written. A scalar stays text until its reader asks for a
+// type, so `NO` is a country, `1.10` a version and `010` ten.
+namespace firedrill::sim::yaml {
+
+struct Node;
+using NodePtr = std::shared_ptr<const Node>;
+
+struct Entry {
+  NodePtr key;  // A scalar or null.
+  NodePtr value;
+};
+
+struct Node {
+  enum class Kind { Null, Scalar, List, Map };
+  Kind kind = Kind::Null;
+  Place place;
+  std::string scalar;
+  bool quoted = false;
+  std::vector<NodePtr> list;
+  std::vector<Entry> map;  // In the order written.
+
+  [[nodiscard]] bool is(Kind other) const { return kind == other; }
+  [[nodiscard]] NodePtr at(std::string_view key) const;  // Null if the key is absent.
+
+  // Each rejects a node of another kind.
+  [[nodiscard]] const std::string& text() const;
+  [[nodiscard]] const std::vector<NodePtr>& items() const;
+  [[nodiscard]] const std::vector<Entry>& entries() const;
+  [[nodiscard]] std::vector<Entry> present_entries() const;  // Without those whose value is null.
+
+  [[noreturn]] void reject_as_not(std::string_view expected) const;
+};
+
+// One document, with aliases and `<<` keys resolved.
+NodePtr parse_file(const std::filesystem::path& file);
+
+// Maps merge, null deletes a key, the top level's `events` append, and other lists and scalars replace.
+NodePtr merge(const NodePtr& base, const NodePtr& over);
+
+using Keys = std::vector<std::string>;
+
+// "; did you mean 'rows'?", or else "; use one of ...". Empty if there are no candidates.
+std::string suggestion(std::string_view word, std::span<const std::string> candidates);
+
+// A map with a fixed set of keys. A key whose value is null counts as absent.
+class Fields {
+ public:
+  // `what` names the map in messages. The `planned` keys belong to the format but do not work yet.
+  Fields(const Node& node, std::string_view what, const Keys& known, const Keys& planned = {});
+
+  [[nodiscard]] const Node* find(std::string_view key) const;
+  [[nodiscard]] const Node& need(std::string_view key) const;
+  [[nodiscard]] const Node& need_even_null(std::string_view key) const;
+  // The entry of the one key among these that is given, if any. Two are an error.
+  [[nodiscard]] const Entry* one_of(const Keys& keys) const;
+
+ private:
+  const Node& node_;
+  std::string what_;
+};
+
+}  // namespace firedrill::sim::yaml
