@@ -55,6 +55,7 @@ class Session {
   void insert_into(const PlanPtr& plan, const ast::Path& name, bool overwrite);  // Columns go by position.
 
   void create_temp_view(const std::string& name, const PlanPtr& plan, ViewOptions options = {});
+  bool drop_temp_view(const ast::Path& name);  // A global one is named global_temp.NAME.
   void register_function(const std::string& name, std::shared_ptr<const PythonFunction> function);
 
  private:

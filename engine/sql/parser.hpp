@@ -23,6 +23,9 @@ ast::RelationPtr parse_query(std::string_view text, const Conf& conf = {}, const
 
 // "array<int>", or a list of columns such as "a INT, b STRING", which gives a struct.
 DataType parse_data_type(std::string_view text);
+// The key in a field's metadata that holds its type as declared, if that was CHAR(n) or VARCHAR(n).
+inline constexpr std::string_view kBoundedTextKey = "__CHAR_VARCHAR_TYPE_STRING";
+
 ast::Path parse_table_name(std::string_view text);
 // As col() reads a name: dots separate parts, except between backquotes, and any other character is plain.
 ast::Path parse_column_name(std::string_view text);

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/catalog/metastore.hpp"
+#include "engine/expr/python_function.hpp"
+
+namespace firedrill {
+
+inline constexpr std::string_view kGlobalTempDatabase = "global_temp";
+
+// What names mean in one session: temporary views and functions, and the metastore's tables.
+class Catalog {
+ public:
+  Catalog(Runtime& runtime, std::shared_ptr<Metastore> metastore);
+
+  PlanPtr analyze(const ast::RelationPtr& relation);
+
+  [[nodiscard]] Metastore& metastore() { return *metastore_; }
+  [[nodiscard]] const DatabaseName& current_database() const { return current_; }
+  void use(const ast::Path& name);  // A database or a catalog.
+
+  // These two fill in the current catalog and database. What they name need not exist.
+  [[nodiscard]] DatabaseName database_name(const ast::Path& name) const;
+  [[nodiscard]] TableName table_name(const ast::Path& name) const;
+  // These throw Spark's errors if it does not.
+  Database& database(const DatabaseName& name);
+  TableDefinition& table(const ast::Path& name);
+  [[nodiscard]] std::string location_of(const DatabaseName& name);
+
+  [[nodiscard]] bool exists(const ast::Path& name);  // A table or any kind of view.
+  [[nodiscard]] bool is_temp_view(const ast::Path& name) const {
+    return temp_views_.contains(view_key(name));
+  }
+  // A global one is named global_temp.NAME.
+  void add_temp_view(const ast::Path& name, ViewDefinition view, bool replace);
+  std::optional<ViewDefinition> remove_temp_view(const ast::Path& name);
+  [[nodiscard]] ViewDefinition view_of(const ast::RelationPtr& query) const;  // As of now.
+  void check_view(const ast::Path& name, const ViewDefinition& view);         // It must not use itself.
+
+  struct Entry {
+    std::string name;
+    std::string database;  // Empty for a temporary view that is not global.
+    std::string type;      // MANAGED, EXTERNAL, VIEW or TEMPORARY.
+    std::string comment;
+  };
+  std::vector<Entry> entries(const ast::Path& database);  // Its tables and views, then the temporary views.
+
+  void add_function(const std::string& name, std::shared_ptr<const PythonFunction> function);
+  [[nodiscard]] const auto& functions() const { return functions_; }
+
+  // A table's files are listed at its first use, and again only after refresh().
+  std::shared_ptr<const FileTable> files_of(const TableName& name);
+  void refresh(const TableName& name);
+  // The plan over the present listing of each table that it reads.
+  PlanPtr up_to_date(const PlanPtr& plan);
+
+ private:
+  [[nodiscard]] static ast::Path view_key(const ast::Path& name);
+  PlanPtr analyze(const ViewDefinition& view);
+  PlanPtr find_table(const ast::Path& name);
+  PlanPtr expand_view(const ast::Path& name, const ViewDefinition& view);
+
+  Runtime& runtime_;
+  std::shared_ptr<Metastore> metastore_;
+  DatabaseName current_;
+  std::map<ast::Path, ViewDefinition> temp_views_;
+  std::map<std::string, std::shared_ptr<const PythonFunction>> functions_;
+  std::map<std::string, std::shared_ptr<const FileTable>> listings_;
+  std::map<std::string, TableName> refreshed_;
+  std::vector<ast::Path> expanding_;  // The views that are being analysed.
+};
+
+[[noreturn]] void table_not_found(const ast::Path& name);
+
+PlanPtr file_relation(std::shared_ptr<const FileTable> table);
+
+}  // namespace firedrill

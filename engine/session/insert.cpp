@@ -1,0 +1,175 @@
+// INSERT: matches a query's columns with a table's, casts them, and writes.
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "engine/base/text.hpp"
+#include "engine/column/compare.hpp"
+#include "engine/expr/build.hpp"
+#include "engine/expr/evaluator.hpp"
+#include "engine/functions/cast/cast.hpp"
+#include "engine/functions/map_rows.hpp"
+#include "engine/functions/registry.hpp"
+#include "engine/session/commands.hpp"
+#include "engine/values/utf8.hpp"
+
+namespace firedrill {
+namespace {
+
+// CHAR(n) and VARCHAR(n) refuse longer text, but for closing spaces; CHAR(n) pads.
+ExprPtr within_declared_length(const ExprPtr& value, const Field& column, const Conf& conf) {
+  if (!column.metadata.contains(sql::kBoundedTextKey)) return value;
+  const auto declared = nlohmann::json::parse(column.metadata).value(sql::kBoundedTextKey, "");
+  if (!declared.starts_with("char(") && !declared.starts_with("varchar(")) return value;
+  const std::int64_t limit = std::stoll(declared.substr(declared.find('(') + 1));
+  const auto fit = [limit, pads = declared.starts_with("char")](std::string_view text) {
+    const std::size_t end = utf8::offset(text, limit);
+    if (text.find_first_not_of(' ', end) != std::string_view::npos) {
+      fail(ErrorClass::Runtime, "EXCEED_LIMIT_LENGTH",
+           fmt::format("Exceeds char/varchar type length limitation: {}.", limit));
+    }
+    text = text.substr(0, end);
+    return std::string(text) + std::string(pads ? limit - utf8::length(text) : 0, ' ');
+  };
+  const CallSite site{.name = "write_side_check", .arguments = {value}, .conf = conf};
+  return site.scalar(TypeKind::String,
+                     {.kernel = row_kernel<std::string_view>(fit), .can_fail = true, .variant = declared});
+}
+
+// What each column of the table receives.
+class Assignments {
+ public:
+  Assignments(TableName table, Schema schema, const Conf& conf)
+      : table_(std::move(table)), schema_(std::move(schema)), conf_(conf), values_(schema_.size()) {}
+
+  [[nodiscard]] std::optional<std::size_t> find(const std::string& column) const {
+    const auto found = std::ranges::find_if(
+        schema_, [&](const Field& field) { return conf_.same_name(field.name, column); });
+    return found == schema_.end() ? std::nullopt : std::optional<std::size_t>(found - schema_.begin());
+  }
+
+  const ExprPtr& assign(std::size_t index, const ExprPtr& value) {
+    const Field& column = schema_[index];
+    if (values_[index]) {
+      fail_analysis("COLUMN_ALREADY_EXISTS",
+                    fmt::format("The column {} is given more than one value.", backquoted(column.name)));
+    }
+    return values_[index] =
+               within_declared_length(cast_for_insert(value, column.type, column.name, conf_), column, conf_);
+  }
+
+  void assign_query(const Exprs& given, const sql::Insert& command) {
+    std::vector<std::string> names = command.columns;
+    if (command.by_name) {
+      for (const ExprPtr& column : given) names.push_back(name_of(column));
+    } else if (names.empty()) {
+      for (std::size_t index = 0; index < schema_.size(); ++index) {
+        if (!values_[index]) names.push_back(schema_[index].name);
+      }
+    }
+    if (given.size() != names.size()) {
+      const bool many = given.size() > names.size();
+      fail_analysis(
+          many ? "INSERT_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS"
+               : "INSERT_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS",
+          fmt::format("Cannot write to {}, the reason is {} data columns: {} for {}.", table_.quoted(),
+                      many ? "too many" : "not enough", given.size(), names.size()));
+    }
+    for (std::size_t at = 0; at < names.size(); ++at) {
+      const std::optional<std::size_t> index = find(names[at]);
+      if (!index) {
+        fail_analysis(command.by_name ? "INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS"
+                                      : "UNRESOLVED_COLUMN.WITH_SUGGESTION",
+                      fmt::format("The table {} has no column {}.", table_.quoted(), backquoted(names[at])));
+      }
+      assign(*index, given[at]);
+    }
+  }
+
+  [[nodiscard]] Exprs items() const {
+    Exprs all;
+    for (std::size_t index = 0; index < schema_.size(); ++index) {
+      all.push_back(
+          alias(values_[index] ? values_[index] : null_literal(schema_[index].type), schema_[index].name));
+    }
+    return all;
+  }
+
+ private:
+  TableName table_;
+  Schema schema_;
+  const Conf& conf_;
+  Exprs values_;
+};
+
+using StaticValues = std::map<std::size_t, Column>;  // By place among the partition columns.
+
+StaticValues assign_partition(Session& session, const sql::PartitionSpec& spec, const FileTable& files,
+                              Assignments& assignments) {
+  StaticValues values;
+  for (const auto& [column, value] : spec) {
+    const std::optional<std::size_t> index = assignments.find(column);
+    if (!index || *index < files.data_schema.size()) {
+      fail_analysis(
+          "NON_PARTITION_COLUMN",
+          fmt::format("PARTITION clause cannot contain the non-partition column: {}.", backquoted(column)));
+    }
+    if (!value) continue;
+    const std::size_t place = *index - files.data_schema.size();
+    const PlanPtr row =
+        session.analyze(ast::make_relation(ast::Project{{value}}, {ast::make_relation(ast::OneRow{})}));
+    values[place] = cast_column(evaluate_constant(row->expressions().front()),
+                                files.partition_schema[place].type, CastMode::Ansi, session.conf());
+    assignments.assign(*index, literal(values[place]));
+  }
+  return values;
+}
+
+void remove_partitions(FileSystem& store, const FileTable& files, const StaticValues& values) {
+  for (std::int64_t file = 0; file < std::ssize(files.files); ++file) {
+    const bool matches = std::ranges::all_of(values, [&](const auto& value) {
+      return compare_rows(files.partition_values.columns[value.first], file, value.second, 0) == 0;
+    });
+    if (matches) store.remove(files.files[file].path);
+  }
+}
+
+}  // namespace
+
+void refuse_overwriting_input(const PlanPtr& plan, const TableName& table) {
+  if (!reads_files(plan, [&](const FileTable& files) { return files.name == table.text(); })) return;
+  fail_analysis(
+      "UNSUPPORTED_OVERWRITE.TABLE",
+      fmt::format("Can't overwrite the target that is also being read from. The target table is {}.",
+                  table.quoted()));
+}
+
+void run(Session& session, const sql::Insert& command) {
+  const TableDefinition table = stored_table(session, command.table, "INSERT");
+  const TableName name = session.catalog().table_name(command.table);
+  const PlanPtr rows = session.analyze(command.query);
+  session.catalog().refresh(name);
+  const std::shared_ptr<const FileTable> files = session.catalog().files_of(name);
+
+  Assignments assignments(name, table.schema.value_or(files->schema()), session.conf());
+  const StaticValues fixed = assign_partition(session, command.partition, *files, assignments);
+  assignments.assign_query(rows->output(), command);
+
+  const bool dynamic =
+      fixed.size() < files->partition_schema.size() &&
+      equals_ignoring_case(session.conf().text("spark.sql.sources.partitionOverwriteMode"), "dynamic");
+  if (command.overwrite && !dynamic) refuse_overwriting_input(rows, name);
+  // The old files of a named partition go only once the new ones are there.
+  const bool replaces_partition = command.overwrite && !dynamic && !fixed.empty();
+  WriteRequest request{table.format, table.location,
+                       command.overwrite && !replaces_partition ? SaveMode::Overwrite : SaveMode::Append,
+                       table.options};
+  for (const Field& column : files->partition_schema) request.partition_by.push_back(column.name);
+  session.write(make_plan(Project{assignments.items()}, {rows}), request);
+  if (replaces_partition) remove_partitions(*session.runtime().files, *files, fixed);
+  refresh_table(session, name);
+}
+
+}  // namespace firedrill

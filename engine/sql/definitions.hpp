@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/sql/cursor.hpp"
+#include "engine/sql/statement.hpp"
+
+// Statements that define things, each after its first keyword. None if it is of a kind that we lack.
+namespace firedrill::sql {
+
+std::optional<Statement> create_statement(Cursor& cursor);
+std::optional<Statement> drop_statement(Cursor& cursor);
+std::optional<Statement> alter_statement(Cursor& cursor);
+
+}  // namespace firedrill::sql
