@@ -12,6 +12,7 @@
 #include "engine/expr/nullability.hpp"
 #include "engine/expr/traverse.hpp"
 #include "engine/functions/cast/cast.hpp"
+#include "engine/values/decimal.hpp"
 
 namespace firedrill {
 namespace {
@@ -33,22 +34,7 @@ std::optional<DataType> target_type(const DataType& from, const DataType& wanted
            : wanted.is(Map) ? DataType::map(Null, Null)
                             : DataType::struct_of({});
   }
-  switch (from.kind()) {
-    case Byte:
-      return DataType::decimal(3, 0);
-    case Short:
-      return DataType::decimal(5, 0);
-    case Integer:
-      return DataType::decimal(10, 0);
-    case Long:
-      return DataType::decimal(20, 0);
-    case Float:
-      return DataType::decimal(14, 7);
-    case Double:
-      return DataType::decimal(30, 15);
-    default:
-      return DataType::decimal(38, 18);
-  }
+  return decimal_type_for(from);
 }
 
 std::string wanted_name(const DataType& type) {
@@ -97,7 +83,7 @@ void CallSite::coerce(std::size_t index, std::initializer_list<DataType> types) 
   for (const DataType& wanted : types) {
     const std::optional<DataType> target = target_type(from, wanted);
     if (target && (from.is(TypeKind::Null) || can_cast_implicitly(from, *target, conf))) {
-      arguments[index] = implicit_cast(arguments[index], *target, conf);
+      arguments[index] = implicit_cast(arguments[index], *target, conf, origin);
       return;
     }
     names.push_back('"' + wanted_name(wanted) + '"');
@@ -122,7 +108,7 @@ DataType CallSite::unify(std::size_t first) {
                                             backquoted(name), fmt::join(names, ", ")));
   }
   for (std::size_t index = first; index < size(); ++index)
-    arguments[index] = implicit_cast(arguments[index], *common, conf);
+    arguments[index] = implicit_cast(arguments[index], *common, conf, origin);
   return *common;
 }
 
