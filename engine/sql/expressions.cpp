@@ -27,7 +27,7 @@ ExpressionPtr unary(Cursor& cursor) {
   if (sign.empty()) return primary(cursor);
   const Cursor::Nested nested(cursor);
   ExpressionPtr operand = unary(cursor);
-  return function(sign == "-"   ? "negative"
+  return function(sign == "-"   ? "-"
                   : sign == "+" ? "positive"
                                 : "~",
                   {std::move(operand)}, cursor.origin_since(start));

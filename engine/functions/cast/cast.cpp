@@ -8,12 +8,13 @@
 #include "engine/functions/cast/converter.hpp"
 #include "engine/functions/cast/errors.hpp"
 #include "engine/functions/cast/rules.hpp"
+#include "engine/functions/cast/type_kinds.hpp"
 #include "engine/values/datetime_text.hpp"
 
 namespace firedrill {
 namespace {
 
-using enum TypeKind;
+using namespace type_kinds;
 
 // The zone database is read only if it matters.
 TimeZone zone_for(const DataType& from, const DataType& to, const Conf& conf) {
@@ -24,9 +25,10 @@ TimeZone zone_for(const DataType& from, const DataType& to, const Conf& conf) {
   const DataType& from = site.type(0);
   const std::string what = fmt::format("cannot cast {} to {}", quoted_type(from), quoted_type(to));
   if (mode == CastMode::Ansi && ((from.is_numeric() && to.is(Date)) || (from.is(Date) && to.is_numeric()))) {
-    site.mismatch("CAST_WITH_FUNC_SUGGESTION",
-                  fmt::format("{}.\nTo convert values from {} to {}, you can use the functions `{}` instead.", what,
-                              quoted_type(from), quoted_type(to), to.is(Date) ? "DATE_FROM_UNIX_DATE" : "UNIX_DATE"));
+    site.mismatch(
+        "CAST_WITH_FUNC_SUGGESTION",
+        fmt::format("{}.\nTo convert values from {} to {}, you can use the functions `{}` instead.", what,
+                    quoted_type(from), quoted_type(to), to.is(Date) ? "DATE_FROM_UNIX_DATE" : "UNIX_DATE"));
   }
   if (mode == CastMode::Ansi && can_cast(from, to, CastMode::Legacy)) {
     site.mismatch("CAST_WITH_CONF_SUGGESTION",
@@ -42,13 +44,16 @@ Kernel special_datetime(const ExprPtr& value, const DataType& to, const Conf& co
   const auto* constant = value->as<Literal>();
   if (constant == nullptr || !value->type.is(String) || !to.is_datetime()) return nullptr;
   const std::string word = to_lower(trim(constant->value.text(0)));
-  if (word != "epoch" && word != "now" && word != "today" && word != "yesterday" && word != "tomorrow") return nullptr;
+  if (word != "epoch" && word != "now" && word != "today" && word != "yesterday" && word != "tomorrow")
+    return nullptr;
   return [word, zone = TimeZone::of_session(conf)](const Arguments& args) {
     std::int64_t micros = args.context.query_start_micros;
     if (word == "epoch") {
       micros = args.result_type.is(Timestamp) ? 0 : zone.start_of_day(0);
     } else if (word != "now") {
-      micros = zone.start_of_day(zone.day_of(micros) + (word == "yesterday" ? -1 : word == "tomorrow" ? 1 : 0));
+      micros = zone.start_of_day(zone.day_of(micros) + (word == "yesterday"  ? -1
+                                                        : word == "tomorrow" ? 1
+                                                                             : 0));
     }
     return repeat(Converter{.zone = zone}.convert(scalar(Timestamp, micros), args.result_type), 0, args.rows);
   };
@@ -56,7 +61,8 @@ Kernel special_datetime(const ExprPtr& value, const DataType& to, const Conf& co
 
 bool names_time_of_day(const ExprPtr& value, const DataType& to) {
   const auto* constant = value->as<Literal>();
-  return constant != nullptr && value->type.is(String) && to.is(Timestamp) && !parse_timestamp(constant->value.text(0), {});
+  return constant != nullptr && value->type.is(String) && to.is(Timestamp) &&
+         !parse_timestamp(constant->value.text(0), {});
 }
 
 ScalarFunction cast_function(const ExprPtr& value, const DataType& to, CastMode mode, const Conf& conf) {
@@ -90,7 +96,8 @@ CallSite cast_site(const ExprPtr& value, const DataType& type, CastMode mode, co
 ExprPtr explicit_cast(const ExprPtr& value, const DataType& type, CastMode mode, const Conf& conf) {
   const CallSite site = cast_site(value, type, mode, conf);
   if (!can_cast(value->type, type, mode)) reject_cast(site, type, mode);
-  return site.scalar(mode == CastMode::Try ? type.as_nullable() : type, cast_function(value, type, mode, conf));
+  return site.scalar(mode == CastMode::Try ? type.as_nullable() : type,
+                     cast_function(value, type, mode, conf));
 }
 
 ExprPtr implicit_cast(const ExprPtr& value, const DataType& type, const Conf& conf, const OriginPtr& origin) {
@@ -103,7 +110,8 @@ ExprPtr implicit_cast(const ExprPtr& value, const DataType& type, const Conf& co
   return site.scalar(type, std::move(function));
 }
 
-ExprPtr cast_for_insert(const ExprPtr& value, const DataType& type, const std::string& name, const Conf& conf) {
+ExprPtr cast_for_insert(const ExprPtr& value, const DataType& type, const std::string& name,
+                        const Conf& conf) {
   if (value->type == type) return value;
   if (!can_store(value->type, type)) {
     fail_analysis("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST",
@@ -118,9 +126,10 @@ ExprPtr cast_for_insert(const ExprPtr& value, const DataType& type, const std::s
     } catch (const SparkError& error) {
       if (error.type() != ErrorClass::Arithmetic) throw;
       fail(ErrorClass::Arithmetic, "CAST_OVERFLOW_IN_TABLE_INSERT",
-           fmt::format("Fail to assign a value of {} type to the {} type column or variable {} due to an overflow. "
-                       "Use `try_cast` on the input value to tolerate overflow and return NULL instead.",
-                       quoted_type(args[0].type()), quoted_type(args.result_type), backquoted(name)));
+           fmt::format(
+               "Fail to assign a value of {} type to the {} type column or variable {} due to an overflow. "
+               "Use `try_cast` on the input value to tolerate overflow and return NULL instead.",
+               quoted_type(args[0].type()), quoted_type(args.result_type), backquoted(name)));
     }
   };
   return cast_site(value, type, CastMode::Ansi, conf).scalar(type, std::move(function));

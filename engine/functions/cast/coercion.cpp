@@ -2,13 +2,14 @@
 #include <vector>
 
 #include "engine/functions/cast/rules.hpp"
+#include "engine/functions/cast/type_kinds.hpp"
 #include "engine/values/decimal.hpp"
 
 // Mirrors Spark's TypeCoercion and AnsiTypeCoercion.
 namespace firedrill {
 namespace {
 
-using enum TypeKind;
+using namespace type_kinds;
 
 std::optional<DataType> wider_type(const DataType& a, const DataType& b, const Conf& conf);
 
@@ -41,7 +42,8 @@ std::optional<DataType> wider_type(const DataType& a, const DataType& b, const C
   if (a == b) return a;
   if (std::optional<DataType> tight = tightest_type(a, b, conf.ansi())) return tight;
   if (a.is_numeric() && b.is_numeric())
-    return a.is_floating() || b.is_floating() ? Double : wider_decimal(decimal_type_for(a), decimal_type_for(b));
+    return a.is_floating() || b.is_floating() ? Double
+                                              : wider_decimal(decimal_type_for(a), decimal_type_for(b));
   if (a.is_nested() && b.is_nested()) return wider_nested_type(a, b, conf);
   if (!a.is(String) && !b.is(String)) return std::nullopt;
   const DataType& other = a.is(String) ? b : a;
@@ -50,7 +52,9 @@ std::optional<DataType> wider_type(const DataType& a, const DataType& b, const C
   return std::nullopt;
 }
 
-bool holds_strings(const DataType& type) { return type.is(String) || (type.is(Array) && holds_strings(type.element())); }
+bool holds_strings(const DataType& type) {
+  return type.is(String) || (type.is(Array) && holds_strings(type.element()));
+}
 
 }  // namespace
 
@@ -76,7 +80,7 @@ bool can_cast_implicitly(const DataType& from, const DataType& to, const Conf& c
     return to.is_numeric() || to.is_datetime() || to.is(Binary) ||
            (conf.ansi() && (to.is(Boolean) || to.is_ansi_interval()));
   }
-  return can_store(from, to) && (conf.ansi() || (!from.is_nested() && !from.is(CalendarInterval)));
+  return can_store(from, to) && (conf.ansi() || (!from.is_nested() && !from.is(TypeKind::CalendarInterval)));
 }
 
 }  // namespace firedrill

@@ -4,6 +4,7 @@
 
 #include "engine/functions/cast/convert_rows.hpp"
 #include "engine/functions/cast/errors.hpp"
+#include "engine/functions/cast/type_kinds.hpp"
 #include "engine/values/decimal.hpp"
 #include "engine/values/interval_text.hpp"
 
@@ -12,7 +13,7 @@
 namespace firedrill {
 namespace {
 
-using enum TypeKind;
+using namespace type_kinds;
 using MaybeLong = std::optional<std::int64_t>;
 
 // One cast of one column.
@@ -47,10 +48,12 @@ class Conversion {
     if (from_.is(Double)) return values_;
     if (from_.is(Float)) return map_values<float>(values_, Double, [](float value) { return double{value}; });
     if (from_.is(Decimal)) {
-      return map_values<Int128>(values_, Double, [scale = from_.scale()](Int128 value) { return decimal_to_double(value, scale); });
+      return map_values<Int128>(
+          values_, Double, [scale = from_.scale()](Int128 value) { return decimal_to_double(value, scale); });
     }
     if (from_.is(Timestamp))
-      return map_values<std::int64_t>(values_, Double, [](std::int64_t micros) { return static_cast<double>(micros) / 1e6; });
+      return map_values<std::int64_t>(values_, Double,
+                                      [](std::int64_t micros) { return static_cast<double>(micros) / 1e6; });
     return with_integer_type(from_, [&]<class T>(T) {
       return map_values<T>(values_, Double, [](T value) { return static_cast<double>(value); });
     });
@@ -62,7 +65,9 @@ class Conversion {
 
   [[nodiscard]] Column to_floating() const {
     if (to_.is(Double)) return doubles();
-    if (from_.is(Long)) return map_values<std::int64_t>(values_, to_, [](std::int64_t value) { return static_cast<float>(value); });
+    if (from_.is(Long))
+      return map_values<std::int64_t>(values_, to_,
+                                      [](std::int64_t value) { return static_cast<float>(value); });
     return map_values<double>(doubles(), to_, [](double value) { return static_cast<float>(value); });
   }
 
@@ -72,18 +77,24 @@ class Conversion {
     if (from_.is(Decimal)) {
       const auto whole = [&](Int128 value) -> MaybeLong {
         value /= kPowersOfTen[from_.scale()];
-        return wraps() || fits_width(value, width) ? MaybeLong(static_cast<std::int64_t>(value)) : std::nullopt;
+        return wraps() || fits_width(value, width) ? MaybeLong(static_cast<std::int64_t>(value))
+                                                   : std::nullopt;
       };
       return convert_rows<Int128>(values_, Long, whole, overflow());
     }
     Column longs = as_longs(values_);
     if (from_.is(Timestamp)) {
-      longs = map_values<std::int64_t>(longs, Long, [](std::int64_t micros) { return floor_div(micros, kMicrosPerSecond); });
+      longs = map_values<std::int64_t>(
+          longs, Long, [](std::int64_t micros) { return floor_div(micros, kMicrosPerSecond); });
     } else if (from_.is_ansi_interval()) {
-      longs = map_values<std::int64_t>(longs, Long, [unit = interval_unit(from_.end_field())](std::int64_t value) { return value / unit; });
+      longs = map_values<std::int64_t>(
+          longs, Long,
+          [unit = interval_unit(from_.end_field())](std::int64_t value) { return value / unit; });
     }
     if (from_.fixed_width() <= width || (wraps() && from_.is_integral())) return longs;
-    const auto narrow = [width](std::int64_t value) { return fits_width(value, width) ? MaybeLong(value) : std::nullopt; };
+    const auto narrow = [width](std::int64_t value) {
+      return fits_width(value, width) ? MaybeLong(value) : std::nullopt;
+    };
     return convert_rows<std::int64_t>(longs, Long, narrow, overflow(from_.is_ansi_interval()));
   }
 
@@ -109,10 +120,13 @@ class Conversion {
     const bool seconds = from_.is(DayTimeInterval) && from_.end_field() == IntervalField::Second;
     const int scale = from_.is(Decimal) ? from_.scale() : seconds ? 6 : 0;
     const std::int64_t unit = from_.is_ansi_interval() && !seconds ? interval_unit(from_.end_field()) : 1;
-    const Column unscaled = from_.is(Decimal) ? values_
-                                              : map_values<std::int64_t>(as_longs(values_), DataType::decimal(38, scale),
-                                                                         [unit](std::int64_t value) { return Int128{value / unit}; });
-    if (from_.is(Decimal) && scale == to_.scale() && from_.precision() <= to_.precision()) return values_.with_type(to_);
+    const Column unscaled =
+        from_.is(Decimal)
+            ? values_
+            : map_values<std::int64_t>(as_longs(values_), DataType::decimal(38, scale),
+                                       [unit](std::int64_t value) { return Int128{value / unit}; });
+    if (from_.is(Decimal) && scale == to_.scale() && from_.precision() <= to_.precision())
+      return values_.with_type(to_);
     return convert_rows<Int128>(
         unscaled, to_, [&](Int128 value) { return rescale_decimal(value, scale, to_); },
         [&](std::int64_t row) {
@@ -124,7 +138,8 @@ class Conversion {
     ColumnBuilder result(to_, values_.size());
     for (std::int64_t row = 0; row < values_.size(); ++row) {
       std::string bytes;
-      for (int at = from_.fixed_width(); at-- > 0;) bytes += static_cast<char>(values_.integer(row) >> (8 * at));
+      for (int at = from_.fixed_width(); at-- > 0;)
+        bytes += static_cast<char>(values_.integer(row) >> (8 * at));
       result.append(bytes);
     }
     return result.finish().with_nulls_of(values_);
@@ -133,21 +148,26 @@ class Conversion {
   [[nodiscard]] Column to_interval() const {
     const std::int64_t unit = interval_unit(to_.end_field());
     if (from_.is_ansi_interval())
-      return map_values<std::int64_t>(as_longs(values_), Long, [unit](std::int64_t value) { return value - value % unit; });
+      return map_values<std::int64_t>(as_longs(values_), Long,
+                                      [unit](std::int64_t value) { return value - value % unit; });
     const DataType wide = DataType::decimal(38, 0);
     const int scale = from_.is(Decimal) ? from_.scale() : 0;
     const auto scaled = [&](Int128 value) -> MaybeLong {
       const std::optional<Int128> total = multiply_decimals(value, scale, unit, 0, wide);
-      return total && fits_width(*total, to_.fixed_width()) ? MaybeLong(static_cast<std::int64_t>(*total)) : std::nullopt;
+      return total && fits_width(*total, to_.fixed_width()) ? MaybeLong(static_cast<std::int64_t>(*total))
+                                                            : std::nullopt;
     };
-    return convert_rows<Int128>(from_.is(Decimal) ? values_ : converter_.convert(values_, wide), Long, scaled, overflow(true));
+    return convert_rows<Int128>(from_.is(Decimal) ? values_ : converter_.convert(values_, wide), Long, scaled,
+                                overflow(true));
   }
 
   [[nodiscard]] Column between_datetimes() const {
     const TimeZone zone = from_.is(Timestamp) || to_.is(Timestamp) ? converter_.zone : TimeZone();
-    if (to_.is(Date)) return map_values<std::int64_t>(values_, to_, [&](std::int64_t micros) { return zone.day_of(micros); });
+    if (to_.is(Date))
+      return map_values<std::int64_t>(values_, to_, [&](std::int64_t micros) { return zone.day_of(micros); });
     if (from_.is(Date)) {
-      return convert_rows<std::int32_t>(values_, to_, [&](std::int32_t days) { return MaybeLong(zone.start_of_day(days)); }, overflow());
+      return convert_rows<std::int32_t>(
+          values_, to_, [&](std::int32_t days) { return MaybeLong(zone.start_of_day(days)); }, overflow());
     }
     return map_values<std::int64_t>(values_, to_, [&](std::int64_t micros) {
       return to_.is(Timestamp) ? zone.to_utc(micros) : zone.to_local(micros);
@@ -158,12 +178,14 @@ class Conversion {
     if (from_.is(Boolean)) return as_longs(values_).with_type(to_);
     if (from_.is(Decimal)) {
       return map_values<Int128>(values_, to_, [scale = from_.scale()](Int128 value) {
-        return static_cast<std::int64_t>(scale > 6 ? value / kPowersOfTen[scale - 6] : value * kPowersOfTen[6 - scale]);
+        return static_cast<std::int64_t>(scale > 6 ? value / kPowersOfTen[scale - 6]
+                                                   : value * kPowersOfTen[6 - scale]);
       });
     }
     if (from_.is_integral()) {
       return map_values<std::int64_t>(as_longs(values_), to_, [](std::int64_t seconds) {
-        return static_cast<std::int64_t>(std::clamp<Int128>(Int128{seconds} * kMicrosPerSecond, INT64_MIN, INT64_MAX));
+        return static_cast<std::int64_t>(
+            std::clamp<Int128>(Int128{seconds} * kMicrosPerSecond, INT64_MIN, INT64_MAX));
       });
     }
     const Column seconds = doubles();
@@ -173,7 +195,8 @@ class Conversion {
     };
     return convert_rows<double>(seconds, to_, to_micros, [&](std::int64_t row) {
       if (!raises()) return;
-      std::isfinite(seconds.at<double>(row)) ? fail_cast_overflow(seconds, row, Long) : fail_cast_input(seconds, row, to_);
+      std::isfinite(seconds.at<double>(row)) ? fail_cast_overflow(seconds, row, Long)
+                                             : fail_cast_input(seconds, row, to_);
     });
   }
 
@@ -186,7 +209,8 @@ class Conversion {
 Column convert_nested(const Converter& converter, const Column& values, const DataType& to) {
   const Column source = values.type().is_list() ? values.compacted() : values;
   std::vector<Column> children;
-  for (const Field& field : to.fields()) children.push_back(converter.convert(source.child(children.size()), field.type));
+  for (const Field& field : to.fields())
+    children.push_back(converter.convert(source.child(children.size()), field.type));
   if (to.is_list()) return source.with_children(to, std::move(children));
   return Column::of_fields(to, std::move(children), values.size()).with_nulls_of(values);
 }
@@ -204,7 +228,8 @@ Column Converter::convert(const Column& values, const DataType& to) const {
   const DataType& from = values.type();
   if (from.is(Null)) return Column::nulls(to, values.size());
   if (same_type(from, to) || (from.is_bytes() && to.is_bytes())) return values.with_type(to);
-  if (to.is(String)) return to_text(values, mode == CastMode::Legacy ? TextStyle::LegacyCast : TextStyle::Cast, zone);
+  if (to.is(String))
+    return to_text(values, mode == CastMode::Legacy ? TextStyle::LegacyCast : TextStyle::Cast, zone);
   if (from.is(String)) return from_text(values, to, *this);
   return from.is_nested() ? convert_nested(*this, values, to) : Conversion(*this, values, to).run();
 }

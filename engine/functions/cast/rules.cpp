@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include "engine/functions/cast/type_kinds.hpp"
 #include "engine/values/decimal.hpp"
 
 namespace firedrill {
 namespace {
 
-using enum TypeKind;
+using namespace type_kinds;
 
 template <class Test>
 bool all_fields(const DataType& from, const DataType& to, const Test& test) {
@@ -94,16 +95,19 @@ std::optional<DataType> tightest_type(const DataType& a, const DataType& b, bool
     const TypeKind wider = std::max(a.kind(), b.kind());
     return ansi && wider == Float ? Double : wider;
   }
-  if (a.is_datetime() && b.is_datetime()) return a.is(Timestamp) || b.is(Timestamp) ? Timestamp : TimestampNtz;
+  if (a.is_datetime() && b.is_datetime())
+    return a.is(Timestamp) || b.is(Timestamp) ? Timestamp : TimestampNtz;
   if (a.is_ansi_interval() && a.kind() == b.kind())
-    return DataType::interval(std::min(a.start_field(), b.start_field()), std::max(a.end_field(), b.end_field()));
+    return DataType::interval(std::min(a.start_field(), b.start_field()),
+                              std::max(a.end_field(), b.end_field()));
   return std::nullopt;
 }
 
 std::optional<DataType> ansi_type_for_string(const DataType& other) {
   if (other.is_numeric()) return other.is_integral() ? Long : Double;
   if (other.is(Null)) return String;
-  if (other.is_nested() || other.is_ansi_interval() || other.is(CalendarInterval)) return std::nullopt;
+  if (other.is_nested() || other.is_ansi_interval() || other.is(TypeKind::CalendarInterval))
+    return std::nullopt;
   return other;
 }
 

@@ -13,15 +13,17 @@
 namespace firedrill::scalars {
 namespace {
 
-using enum Arithmetic;
 using MixedInterval = firedrill::CalendarInterval;
 
-bool is_any_interval(const DataType& type) { return type.is_ansi_interval() || type.is(TypeKind::CalendarInterval); }
+bool is_any_interval(const DataType& type) {
+  return type.is_ansi_interval() || type.is(TypeKind::CalendarInterval);
+}
 bool is_any_timestamp(const DataType& type) { return type.is(Timestamp) || type.is(TimestampNtz); }
 
 [[noreturn]] void fail_interval_overflow() {
   fail(ErrorClass::Arithmetic, "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION",
-       "Integer overflow while operating with intervals. Try devising appropriate values for the interval parameters.");
+       "Integer overflow while operating with intervals. Try devising appropriate values for the interval "
+       "parameters.");
 }
 
 [[noreturn]] void fail_interval_by_zero() {
@@ -31,14 +33,16 @@ bool is_any_timestamp(const DataType& type) { return type.is(Timestamp) || type.
 
 void append_interval(ColumnBuilder& out, std::optional<Int128> value) {
   if (!value || !fits_width(*value, out.type().fixed_width())) fail_interval_overflow();
-  out.type().is(YearMonthInterval) ? out.append(static_cast<std::int32_t>(*value)) : out.append(static_cast<std::int64_t>(*value));
+  out.type().is(YearMonthInterval) ? out.append(static_cast<std::int32_t>(*value))
+                                   : out.append(static_cast<std::int64_t>(*value));
 }
 
 MixedInterval interval_at(const Column& values, std::int64_t row, int sign) {
   if (values.type().is(YearMonthInterval)) return {.months = sign * values.at<std::int32_t>(row)};
   if (values.type().is(DayTimeInterval)) {
     const std::int64_t micros = sign * values.at<std::int64_t>(row);
-    return {.days = static_cast<std::int32_t>(micros / kMicrosPerDay), .microseconds = micros % kMicrosPerDay};
+    return {.days = static_cast<std::int32_t>(micros / kMicrosPerDay),
+            .microseconds = micros % kMicrosPerDay};
   }
   const auto value = values.at<MixedInterval>(row);
   return {sign * value.months, sign * value.days, sign * value.microseconds};
@@ -48,7 +52,8 @@ ExprPtr bind_interval_sum(CallSite& site, int sign) {
   const DataType type = unify_operands(site);
   const auto kernel = [sign](const Arguments& args) {
     return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
-      if (args.result_type.is_ansi_interval()) return append_interval(out, args[0].integer(row) + Int128{args[1].integer(row)} * sign);
+      if (args.result_type.is_ansi_interval())
+        return append_interval(out, args[0].integer(row) + Int128{args[1].integer(row)} * sign);
       const MixedInterval a = interval_at(args[0], row, 1);
       const MixedInterval b = interval_at(args[1], row, sign);
       out.append(MixedInterval{a.months + b.months, a.days + b.days, a.microseconds + b.microseconds});
@@ -59,14 +64,17 @@ ExprPtr bind_interval_sum(CallSite& site, int sign) {
 
 ExprPtr bind_whole_days(const CallSite& site, int sign) {
   const CallSite extract{.name = "extractansiintervaldays", .arguments = {site[1]}, .conf = site.conf};
-  const ExprPtr days = extract.scalar(Integer, kernel_of(+[](std::int64_t micros) { return static_cast<std::int32_t>(micros / kMicrosPerDay); }));
+  const ExprPtr days = extract.scalar(Integer, kernel_of(+[](std::int64_t micros) {
+                                        return static_cast<std::int32_t>(micros / kMicrosPerDay);
+                                      }));
   return call_at(site, "date_add", {site[0], sign > 0 ? days : call_at(site, "-", {days})});
 }
 
 std::int32_t shift_date(std::int32_t days, const MixedInterval& by, bool ansi) {
   if (ansi && by.microseconds != 0) {
     fail(ErrorClass::IllegalArgument, "INVALID_INTERVAL_WITH_MICROSECONDS_ADDITION",
-         "Cannot add an interval to a date because its microseconds part is not 0. Cast the date to a timestamp first.");
+         "Cannot add an interval to a date because its microseconds part is not 0. Cast the date to a "
+         "timestamp first.");
   }
   return exactly<std::int32_t>(add_months(days, by.months) + by.days + day_of_micros(by.microseconds));
 }
@@ -77,8 +85,11 @@ ExprPtr bind_shift(CallSite& site, int sign) {
   const DataType& interval = site.type(1);
   if (start.is(Date) && interval == DataType::interval(IntervalField::Day, IntervalField::Day))
     return bind_whole_days(site, sign);
-  site.display = [sign](std::span<const std::string> text) { return text[0] + (sign > 0 ? " + " : " - ") + text[1]; };
-  if (!is_any_timestamp(start) && !(start.is(Date) && !interval.is(DayTimeInterval))) site.coerce(0, Timestamp);
+  site.display = [sign](std::span<const std::string> text) {
+    return text[0] + (sign > 0 ? " + " : " - ") + text[1];
+  };
+  if (!is_any_timestamp(start) && !(start.is(Date) && !interval.is(DayTimeInterval)))
+    site.coerce(0, Timestamp);
   const TimeZone zone = zone_of(site.type(0), site.conf);
   const auto kernel = [sign, zone, ansi = site.conf.ansi()](const Arguments& args) {
     return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
@@ -95,7 +106,9 @@ ExprPtr bind_shift(CallSite& site, int sign) {
 // Timestamps differ by what the clock shows, not by elapsed time.
 ExprPtr bind_difference(CallSite& site) {
   const bool dates = !is_any_timestamp(site.type(0)) && !is_any_timestamp(site.type(1));
-  const TypeKind kind = dates ? Date : site.type(0).is(TimestampNtz) || site.type(1).is(TimestampNtz) ? TimestampNtz : Timestamp;
+  const TypeKind kind = dates                                                            ? Date
+                        : site.type(0).is(TimestampNtz) || site.type(1).is(TimestampNtz) ? TimestampNtz
+                                                                                         : Timestamp;
   site.expect({kind, kind});
   const TimeZone zone = zone_of(kind, site.conf);
   const auto kernel = [dates, zone](const Arguments& args) {
@@ -107,13 +120,17 @@ ExprPtr bind_difference(CallSite& site) {
     });
   };
   site.name = "subtract_datetimes";
-  return site.scalar(DataType::interval(IntervalField::Day, dates ? IntervalField::Day : IntervalField::Second),
-                     {.kernel = kernel, .can_fail = true, .variant = zone.id()});
+  return site.scalar(
+      DataType::interval(IntervalField::Day, dates ? IntervalField::Day : IntervalField::Second),
+      {.kernel = kernel, .can_fail = true, .variant = zone.id()});
 }
 
 ExprPtr bind_datetime_sum(CallSite& site, int sign) {
-  const auto is_offset = [](const DataType& type) { return is_any_interval(type) || type.is_integral() || type.is(Null); };
-  if (sign > 0 && is_offset(site.type(0)) && (site.type(1).is_datetime() || (site.type(1).is(String) && is_any_interval(site.type(0)))))
+  const auto is_offset = [](const DataType& type) {
+    return is_any_interval(type) || type.is_integral() || type.is(Null);
+  };
+  if (sign > 0 && is_offset(site.type(0)) &&
+      (site.type(1).is_datetime() || (site.type(1).is(String) && is_any_interval(site.type(0)))))
     std::swap(site.arguments[0], site.arguments[1]);
   const DataType left = site.type(0);
   const DataType right = site.type(1);
@@ -123,11 +140,13 @@ ExprPtr bind_datetime_sum(CallSite& site, int sign) {
   if (sign < 0 && (is_any_timestamp(left) || is_any_timestamp(right) || right.is(Date) ||
                    (left.is(Date) && right.is(String) && site.conf.ansi())))
     return bind_difference(site);
-  if (left.is(Date) && !right.is(String)) return call_at(site, sign > 0 ? "date_add" : "date_sub", site.arguments);
+  if (left.is(Date) && !right.is(String))
+    return call_at(site, sign > 0 ? "date_add" : "date_sub", site.arguments);
   return nullptr;
 }
 
-std::optional<Int128> scale_interval(std::int64_t value, const Column& factors, std::int64_t row, bool divide) {
+std::optional<Int128> scale_interval(std::int64_t value, const Column& factors, std::int64_t row,
+                                     bool divide) {
   if (factors.type().is(Decimal)) {
     const auto factor = factors.at<Int128>(row);
     const DataType whole = DataType::decimal(38, 0);
@@ -137,21 +156,26 @@ std::optional<Int128> scale_interval(std::int64_t value, const Column& factors, 
   }
   const auto factor = factors.at<double>(row);
   if (divide && factor == 0) fail_interval_by_zero();
-  const double result = std::round(divide ? static_cast<double>(value) / factor : static_cast<double>(value) * factor);
+  const double result =
+      std::round(divide ? static_cast<double>(value) / factor : static_cast<double>(value) * factor);
   return std::abs(result) < 1e30 ? std::optional(static_cast<Int128>(result)) : std::nullopt;
 }
 
 Column scale_mixed_intervals(const Arguments& args, bool divide, bool ansi) {
-  return map_rows<MixedInterval, double>(args, [&](MixedInterval value, double factor) -> std::optional<MixedInterval> {
-    if (divide && factor == 0) {
-      if (ansi) fail_interval_by_zero();
-      return std::nullopt;
-    }
-    const auto scaled = [&](auto part) { return divide ? static_cast<double>(part) / factor : static_cast<double>(part) * factor; };
-    const auto days = saturate<std::int32_t>(scaled(value.days));
-    const double micros = scaled(value.microseconds) + kMicrosPerDay * (scaled(value.days) - days);
-    return MixedInterval{saturate<std::int32_t>(scaled(value.months)), days, saturate<std::int64_t>(std::floor(micros + 0.5))};
-  });
+  return map_rows<MixedInterval, double>(
+      args, [&](MixedInterval value, double factor) -> std::optional<MixedInterval> {
+        if (divide && factor == 0) {
+          if (ansi) fail_interval_by_zero();
+          return std::nullopt;
+        }
+        const auto scaled = [&](auto part) {
+          return divide ? static_cast<double>(part) / factor : static_cast<double>(part) * factor;
+        };
+        const auto days = saturate<std::int32_t>(scaled(value.days));
+        const double micros = scaled(value.microseconds) + kMicrosPerDay * (scaled(value.days) - days);
+        return MixedInterval{saturate<std::int32_t>(scaled(value.months)), days,
+                             saturate<std::int64_t>(std::floor(micros + 0.5))};
+      });
 }
 
 ExprPtr bind_interval_scaling(CallSite& site, bool divide) {
@@ -163,8 +187,11 @@ ExprPtr bind_interval_scaling(CallSite& site, bool divide) {
     site.display = nullptr;
     cast_argument(site, 1, Double);
     const bool ansi = site.conf.ansi();
-    return site.scalar(site.type(0), {.kernel = [=](const Arguments& args) { return scale_mixed_intervals(args, divide, ansi); },
-                                      .nulls = Nulls::PropagateOrProduce, .can_fail = ansi});
+    return site.scalar(
+        site.type(0),
+        {.kernel = [=](const Arguments& args) { return scale_mixed_intervals(args, divide, ansi); },
+         .nulls = Nulls::PropagateOrProduce,
+         .can_fail = ansi});
   }
   const auto kernel = [divide](const Arguments& args) {
     const DataType& type = args[1].type();

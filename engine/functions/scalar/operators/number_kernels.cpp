@@ -10,8 +10,6 @@
 namespace firedrill::scalars {
 namespace {
 
-using enum Arithmetic;
-
 bool is_zero_at(const Column& values, std::int64_t row) {
   if (values.type().is(Decimal)) return values.at<Int128>(row) == 0;
   if (values.type().is(Double)) return values.at<double>(row) == 0;
@@ -31,11 +29,14 @@ struct Calculation {
     const In* const left = args[0].data<In>();
     const In* const right = args[1].data<In>();
     bool any_fault = false;
-    const Column result = generate_column<Out>(args.result_type, args.rows, [&](std::int64_t row) {
-                            Out value{};
-                            any_fault |= compute(left[row], right[row], value);
-                            return value;
-                          }).with_nulls_of(args[0]).with_nulls_of(args[1]);
+    const Column result = generate_column<Out>(args.result_type, args.rows,
+                                               [&](std::int64_t row) {
+                                                 Out value{};
+                                                 any_fault |= compute(left[row], right[row], value);
+                                                 return value;
+                                               })
+                              .with_nulls_of(args[0])
+                              .with_nulls_of(args[1]);
     if (!any_fault) return result;
     return settle(result, [&](std::int64_t row) {
       Out value{};
@@ -45,7 +46,8 @@ struct Calculation {
 
   [[nodiscard]] Column settle(const Column& result, const std::function<bool(std::int64_t)>& at_fault) const {
     Column::Layout layout = result.layout();
-    layout.validity = make_validity(args.rows, [&](std::int64_t row) { return result.is_valid(row) && (!at_fault(row) || wraps(row)); });
+    layout.validity = make_validity(
+        args.rows, [&](std::int64_t row) { return result.is_valid(row) && (!at_fault(row) || wraps(row)); });
     return Column(std::move(layout));
   }
 
@@ -55,11 +57,15 @@ struct Calculation {
     if (mode != CastMode::Ansi) return mode == CastMode::Legacy && !by_zero && !args[0].type().is(Decimal);
     if (by_zero && operation >= Remainder) {
       fail(ErrorClass::Arithmetic, "REMAINDER_BY_ZERO",
-           fmt::format("Remainder by zero. Use `try_mod` to tolerate divisor being 0 and return NULL instead. {}", kAnsiAdvice));
+           fmt::format(
+               "Remainder by zero. Use `try_mod` to tolerate divisor being 0 and return NULL instead. {}",
+               kAnsiAdvice));
     }
     if (by_zero) {
       fail(ErrorClass::Arithmetic, "DIVIDE_BY_ZERO",
-           fmt::format("Division by zero. Use `try_divide` to tolerate divisor being 0 and return NULL instead. {}", kAnsiAdvice));
+           fmt::format(
+               "Division by zero. Use `try_divide` to tolerate divisor being 0 and return NULL instead. {}",
+               kAnsiAdvice));
     }
     fail_on_overflow(row);
   }
@@ -67,13 +73,17 @@ struct Calculation {
   [[noreturn]] void fail_on_overflow(std::int64_t row) const {
     if (operation == Quotient) fail_overflow("Overflow in integral divide", "try_divide");
     const char symbol = Text("+-*/ %%")[std::to_underlying(operation)];
-    const std::string written = fmt::format("{} {} {}", sql_value(args[0], row), symbol, sql_value(args[1], row));
+    const std::string written =
+        fmt::format("{} {} {}", sql_value(args[0], row), symbol, sql_value(args[1], row));
     if (args.result_type.is(Decimal)) fail_decimal_range(written, args.result_type);
-    const Text alternative = operation == Add ? "try_add" : operation == Subtract ? "try_subtract" : "try_multiply";
+    const Text alternative = operation == Add        ? "try_add"
+                             : operation == Subtract ? "try_subtract"
+                                                     : "try_multiply";
     if (args.result_type.fixed_width() >= 4)
       fail_overflow(args.result_type.is(Long) ? "long overflow" : "integer overflow", alternative);
     fail(ErrorClass::Arithmetic, "BINARY_ARITHMETIC_OVERFLOW",
-         fmt::format("{} caused overflow. Use `{}` to ignore overflow problem and return NULL.", written, alternative));
+         fmt::format("{} caused overflow. Use `{}` to ignore overflow problem and return NULL.", written,
+                     alternative));
   }
 
   template <class T>
@@ -136,18 +146,22 @@ struct Calculation {
     const int a_scale = args[0].type().scale();
     const int b_scale = args[1].type().scale();
     if (operation == Quotient) {
-      return run<Int128, std::int64_t>([&, whole = DataType::decimal(38, 0)](Int128 a, Int128 b, std::int64_t& out) {
-        const auto quotient = b == 0 ? std::nullopt : divide_decimals(a, a_scale, b, b_scale, whole, Rounding::Down);
-        out = static_cast<std::int64_t>(quotient.value_or(0));
-        return !quotient;
-      });
+      return run<Int128, std::int64_t>(
+          [&, whole = DataType::decimal(38, 0)](Int128 a, Int128 b, std::int64_t& out) {
+            const auto quotient =
+                b == 0 ? std::nullopt : divide_decimals(a, a_scale, b, b_scale, whole, Rounding::Down);
+            out = static_cast<std::int64_t>(quotient.value_or(0));
+            return !quotient;
+          });
     }
     // Below 38 digits, the result type has room for the exact result.
     if (operation <= Multiply && args.result_type.precision() < DataType::kMaxPrecision) {
-      if (operation == Multiply) return run<Int128>([](Int128 a, Int128 b, Int128& out) { return out = a * b, false; });
+      if (operation == Multiply)
+        return run<Int128>([](Int128 a, Int128 b, Int128& out) { return out = a * b, false; });
       const Int128 a_factor = kPowersOfTen[args.result_type.scale() - a_scale];
       const Int128 b_factor = kPowersOfTen[args.result_type.scale() - b_scale] * (operation == Add ? 1 : -1);
-      return run<Int128>([=](Int128 a, Int128 b, Int128& out) { return out = a * a_factor + b * b_factor, false; });
+      return run<Int128>(
+          [=](Int128 a, Int128 b, Int128& out) { return out = a * a_factor + b * b_factor, false; });
     }
     return run<Int128>([&](Int128 a, Int128 b, Int128& out) {
       const std::optional<Int128> result = decimal_result(a, a_scale, b, b_scale);
@@ -170,7 +184,10 @@ void require_negatable(const Column& values) {
   const int width = type.fixed_width();
   for (std::int64_t row = 0; row < values.size(); ++row) {
     if (fits_width(-Int128{values.integer(row)}, width) || values.is_null(row)) continue;
-    fail_overflow(fmt::format("{} overflow", width == 8 ? "long" : width == 4 ? "integer" : width == 2 ? "short" : "byte"));
+    fail_overflow(fmt::format("{} overflow", width == 8   ? "long"
+                                             : width == 4 ? "integer"
+                                             : width == 2 ? "short"
+                                                          : "byte"));
   }
 }
 
@@ -195,7 +212,9 @@ Kernel negate_kernel(bool only_negatives, bool ansi) {
     if (type.is(Float)) return negate_values<float>(args[0], only_negatives);
     if (type.is(TypeKind::CalendarInterval)) {
       using Interval = firedrill::CalendarInterval;
-      return map_values<Interval>(args[0], type, [](Interval value) { return Interval{-value.months, -value.days, -value.microseconds}; });
+      return map_values<Interval>(args[0], type, [](Interval value) {
+        return Interval{-value.months, -value.days, -value.microseconds};
+      });
     }
     if (ansi || type.is_ansi_interval()) require_negatable(args[0]);
     return with_integer_type(type, [&]<class T>(T) { return negate_values<T>(args[0], only_negatives); });

@@ -6,9 +6,11 @@
 namespace firedrill::scalars {
 
 enum class Arithmetic { Add, Subtract, Multiply, Divide, Quotient, Remainder, PositiveRemainder };
+using enum Arithmetic;
 
 void cast_operands(CallSite& site, const DataType& type);
-// Beside a decimal, an integer becomes a decimal and a float makes both doubles. True if both are now decimals.
+// Beside a decimal, an integer becomes a decimal and a float makes both doubles. True if both are now
+// decimals.
 bool align_decimals(CallSite& site);
 // Casts both to their tightest common type, or raises BINARY_OP_DIFF_TYPES.
 DataType unify_operands(CallSite& site);
