@@ -36,6 +36,26 @@ struct SubmitOptions {
 };
 int submit(const SubmitOptions& options);
 
+struct RunOptions {
+  SimulationOptions simulation;
+  std::string scenario;
+  std::string variant;
+  std::filesystem::path program;
+  std::optional<std::int64_t> scale;
+  std::vector<std::string> allowed_paths;
+  bool json = false;
+};
+int run(const RunOptions& options);
+
+struct TestOptions {
+  HostOptions host;
+  std::vector<std::string> paths;
+  std::vector<std::string> allowed_paths;
+  bool update = false;
+};
+int test(const TestOptions& options);
+
+int list();
 int functions();
 
 }  // namespace firedrill::cli

@@ -8,7 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "sim/driver/installation.hpp"
-#include "sim/scenario/input_error.hpp"
+#include "sim/scenario/scenario.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 #include "viz/terminal/text.hpp"
 
@@ -54,6 +54,34 @@ void add_simulation_options(CLI::App& command, SimulationOptions& options) {
   add_host_options(command, options.host);
 }
 
+void add_allowed_paths(CLI::App& command, std::vector<std::string>& folders) {
+  command.add_option("--allow-path", folders, "Let the scenario read this folder too; repeat it for more")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+}
+
+CLI::App* add_run(CLI::App& app, RunOptions& options) {
+  CLI::App& command = *app.add_subcommand("run", "Simulate a scenario and report what happened");
+  command.add_option("scenario", options.scenario, "A YAML file, or a drill's name")->required();
+  command.add_option("--variant", options.variant, "Run this variant of it")->type_name("NAME");
+  add_path(command, "--program", options.program, "Run this program in place of the scenario's");
+  add_integer(command, "--scale", "How many rows each generated row stands for", 1, sim::kMaxScale,
+              [&](std::int64_t scale) { options.scale = scale; });
+  command.add_flag("--json", options.json, "Print the record alone, as JSON");
+  add_allowed_paths(command, options.allowed_paths);
+  add_simulation_options(command, options.simulation);
+  return &command;
+}
+
+CLI::App* add_test(CLI::App& app, TestOptions& options) {
+  CLI::App& command = *app.add_subcommand("test", "Check scenarios against their expectations and snapshots");
+  command.add_option("paths", options.paths, "Scenario files, folders of them, or drills")->required();
+  command.add_flag("--update", options.update, "Write the snapshots instead of comparing them");
+  add_allowed_paths(command, options.allowed_paths);
+  add_host_options(command, options.host);
+  return &command;
+}
+
 CLI::App* add_submit(CLI::App& app, SubmitOptions& options) {
   CLI::App& command = *app.add_subcommand("submit", "Run a program on local files, like spark-submit");
   add_path(command, "program", options.program, "PROGRAM.py or QUERY.sql")->required();
@@ -70,8 +98,13 @@ int dispatch(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   int status = kSucceeded;
+  RunOptions run_options;
   SubmitOptions submit_options;
+  TestOptions test_options;
+  add_run(app, run_options)->callback([&] { status = run(run_options); });
   add_submit(app, submit_options)->callback([&] { status = submit(submit_options); });
+  app.add_subcommand("list", "List the bundled drills")->callback([&] { status = list(); });
+  add_test(app, test_options)->callback([&] { status = test(test_options); });
   app.add_subcommand("functions", "Print the reference page of built-in functions")->callback([&] {
     status = functions();
   });

@@ -212,6 +212,7 @@ struct Finding {
 struct Expectation {
   std::string text;
   bool holds = false;
+  std::vector<std::string> compared;  // If it fails, the values that it looked at.
 };
 
 struct Record {

@@ -12,6 +12,7 @@
 namespace firedrill::sim {
 
 inline constexpr std::int64_t kDefaultStartMicros = 1'704'067'200'000'000;  // 2024-01-01 00:00:00 UTC
+inline constexpr std::int64_t kMaxScale = 1'000'000'000;
 
 // What the command line may change about a scenario.
 struct Overrides {

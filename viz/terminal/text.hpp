@@ -10,6 +10,8 @@
 // Pieces of plain text that every terminal view is made of.
 namespace firedrill::viz {
 
+inline constexpr std::size_t kPageWidth = 100;
+
 // Writes control characters, other than newline and tab, as escapes such as \x1b, so that text from a user
 // cannot steer the terminal.
 std::string printable(std::string_view text);

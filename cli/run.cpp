@@ -1,0 +1,29 @@
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "lab/play.hpp"
+#include "sim/record/json.hpp"
+#include "sim/scenario/cluster.hpp"
+#include "sim/scenario/drills.hpp"
+#include "viz/terminal/report.hpp"
+
+namespace firedrill::cli {
+
+int run(const RunOptions& options) {
+  const auto& [host, conf, seed, event_log] = options.simulation;
+  const sim::Overrides overrides{
+      .variant = options.variant,
+      .program = options.program,
+      .scale = options.scale,
+      .seed = seed,
+      .conf = sim::read_conf_options(conf),
+      .allowed_paths = {options.allowed_paths.begin(), options.allowed_paths.end()},
+  };
+  const lab::Played played =
+      lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
+  write_event_log(event_log, played.record);
+  print(options.json ? sim::record_json(played.record)
+                     : viz::report_text(played.scenario, played.record, {options.scenario, options.variant}));
+  return played.meets_expectations() ? kSucceeded : kFailed;
+}
+
+}  // namespace firedrill::cli

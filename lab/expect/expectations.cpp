@@ -1,0 +1,128 @@
+#include "lab/expect/expectations.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "engine/base/text.hpp"
+#include "engine/functions/cast/cast.hpp"
+#include "engine/io/file_system.hpp"
+#include "engine/session/session.hpp"
+#include "engine/values/utf8.hpp"
+#include "lab/expect/record_table.hpp"
+
+namespace firedrill::lab {
+namespace {
+
+bool reads_the_record(const ast::ExpressionPtr& expression) {
+  return expression->as<ast::Name>() != nullptr || expression->as<ast::Subquery>() != nullptr ||
+         std::ranges::any_of(expression->children, reads_the_record);
+}
+
+// What a condition compares: the operands of the predicates below its ANDs, ORs and NOTs.
+void collect_operands(const ast::ExpressionPtr& condition, ast::Expressions& operands) {
+  const auto* function = condition->as<ast::Function>();
+  if (function == nullptr) {
+    if (reads_the_record(condition)) operands.push_back(condition);
+    return;
+  }
+  const bool is_logic = function->name == "and" || function->name == "or" || function->name == "not";
+  for (const ast::ExpressionPtr& child : condition->children) {
+    if (is_logic) {
+      collect_operands(child, operands);
+    } else if (child->as<ast::Lambda>() == nullptr && reads_the_record(child)) {
+      operands.push_back(child);
+    }
+  }
+}
+
+std::string shortened(std::string_view text) {
+  const std::size_t end = utf8::offset(text, 300);
+  return fmt::format("{}{}", text.substr(0, end), end < text.size() ? "..." : "");
+}
+
+class Judge {
+ public:
+  explicit Judge(const sim::Record& record)
+      : session_({.files = memory_file_system({}), .jobs = *runner_}),
+        row_(local_relation(record_table(record))) {}
+
+  sim::Expectation judge(const sim::ExpectLine& line) {
+    const auto [condition, plan] = analyze_condition(line);
+    sim::Expectation verdict{.text = line.text};
+    try {
+      const Batch result = session_.collect(plan).rows;
+      verdict.holds = result.rows == 1 && !true_rows(result.columns.front()).empty();
+    } catch (const SparkError& error) {
+      verdict.compared = {error.message()};
+      return verdict;
+    }
+    if (!verdict.holds) verdict.compared = operand_values(condition);
+    return verdict;
+  }
+
+ private:
+  PlanPtr select(const ast::ExpressionPtr& expression) {
+    return session_.analyze(
+        ast::make_relation(ast::Project{{expression}}, {ast::make_relation(ast::Resolved{row_})}));
+  }
+
+  std::pair<ast::ExpressionPtr, PlanPtr> analyze_condition(const sim::ExpectLine& line) {
+    try {
+      ast::ExpressionPtr condition = sql::parse_expression(line.text);
+      PlanPtr plan = select(condition);
+      const DataType& type = plan->output().front()->type;
+      if (plan->output().size() != 1 || !(type.is(TypeKind::Boolean) || type.is(TypeKind::Null))) {
+        sim::reject(
+            line.place,
+            fmt::format("an expectation must be true or false, but this is {}; compare it with a value",
+                        shortened(type.simple_name())));
+      }
+      return {std::move(condition), std::move(plan)};
+    } catch (const SparkError& error) {
+      sim::reject(line.place, shortened(trim(error.message())));
+    }
+  }
+
+  std::vector<std::string> operand_values(const ast::ExpressionPtr& condition) {
+    ast::Expressions operands;
+    collect_operands(condition, operands);
+    std::vector<std::string> values;
+    for (const ast::ExpressionPtr& operand : operands) {
+      std::string text = describe(operand);
+      if (!std::ranges::contains(values, text)) values.push_back(std::move(text));
+    }
+    return values;
+  }
+
+  std::string describe(const ast::ExpressionPtr& operand) {
+    try {
+      const Table table = session_.collect(select(operand));
+      const OriginPtr& origin = operand->origin;
+      const std::string name = origin && origin->sql
+                                   ? origin->sql->substr(origin->begin, origin->end - origin->begin)
+                                   : table.schema.front().name;
+      const Column shown = display_column(table.rows.columns.front(), session_.conf());
+      return fmt::format("{} is {}", name,
+                         shown.size() == 0 || shown.is_null(0) ? "NULL" : shortened(shown.text(0)));
+    } catch (const SparkError& error) {  // The condition itself may never have reached this operand.
+      return error.message();
+    }
+  }
+
+  std::unique_ptr<JobRunner> runner_ = make_inline_runner();
+  Session session_;
+  PlanPtr row_;
+};
+
+}  // namespace
+
+std::vector<sim::Expectation> check_expectations(std::span<const sim::ExpectLine> lines,
+                                                 const sim::Record& record) {
+  if (lines.empty()) return {};
+  Judge judge(record);
+  std::vector<sim::Expectation> verdicts;
+  for (const sim::ExpectLine& line : lines) verdicts.push_back(judge.judge(line));
+  return verdicts;
+}
+
+}  // namespace firedrill::lab

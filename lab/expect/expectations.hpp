@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/record/record.hpp"
+#include "sim/scenario/scenario.hpp"
+
+namespace firedrill::lab {
+
+// Evaluates each line as Spark SQL over the record. NULL and a run-time error both fail it.
+// Throws InputError for a line that is not a boolean expression over the record.
+std::vector<sim::Expectation> check_expectations(std::span<const sim::ExpectLine> lines,
+                                                 const sim::Record& record);
+
+}  // namespace firedrill::lab

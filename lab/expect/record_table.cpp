@@ -1,0 +1,124 @@
+#include "lab/expect/record_table.hpp"
+
+#include <algorithm>
+
+#include "engine/column/builder.hpp"
+#include "lab/expect/json_columns.hpp"
+#include "sim/record/json.hpp"
+
+namespace firedrill::lab {
+namespace {
+
+// One of everything, with nothing left null, so that a record with no error still has `error.line`.
+sim::Record specimen_record() {
+  const sim::ApplicationRecord application{
+      .executors = {{.removed = sim::Instant{}}},
+      .jobs = {{.query = 0, .failure = ""}},
+      .queries = {{.plans = {{}}}},
+      .stages = {{.operators = {""}, .failure = "", .tasks = {{.failure = sim::TaskFailure{}}}}},
+      .calls = {{.jobs = {0}}},
+  };
+  const sim::AttemptRecord attempt{.error = sim::ProgramError{.condition = "-"}, .application = application};
+  return {.runs = {{.tasks = {{.attempts = {attempt}}}}},
+          .clusters = {{.termination_code = "", .events = {{}}}},
+          .findings = {{}}};
+}
+
+// Named columns of one length.
+class NamedColumns {
+ public:
+  void add(std::string name, Column values) {
+    schema_.push_back({std::move(name), values.type()});
+    columns_.push_back(std::move(values));
+  }
+  void add_fields_of(const Column& structs, const std::function<std::string(const std::string&)>& rename) {
+    const Schema& fields = structs.type().fields();
+    for (std::size_t at = 0; at < fields.size(); ++at) add(rename(fields[at].name), structs.child(at));
+  }
+  [[nodiscard]] Column as_structs(std::int64_t rows) const {
+    return Column::of_fields(DataType::struct_of(schema_), columns_, rows);
+  }
+  [[nodiscard]] Table as_row() const { return {schema_, {columns_, 1}}; }
+
+ private:
+  Schema schema_;
+  std::vector<Column> columns_;
+};
+
+const Column& field_of(const Column& structs, std::string_view name) {
+  const Schema& fields = structs.type().fields();
+  const auto found = std::ranges::find(fields, name, &Field::name);
+  FD_CHECK(found != fields.end());
+  return structs.child(found - fields.begin());
+}
+
+// The elements of the named array, over all the structs.
+Column all_in(const Column& structs, std::string_view name) {
+  return field_of(structs, name).compacted().child();
+}
+
+Column row_or_null(const Column& values, std::int64_t row) {
+  return row >= 0 && row < values.size() ? values.slice(row, 1) : Column::nulls(values.type(), 1);
+}
+
+Column as_one_array(const Column& elements) {
+  const auto offsets =
+      generate_column<std::int64_t>(TypeKind::Long, 2, [&](std::int64_t at) { return at * elements.size(); });
+  return Column({.type = DataType::array(elements.type()),
+                 .size = 1,
+                 .offsets = offsets.layout().values,
+                 .children = {elements}});
+}
+
+// `duration` is then the summary of the tasks' durations, and the stage's own becomes `elapsed`.
+Column with_summary_on_top(const Column& stages) {
+  NamedColumns flat;
+  flat.add_fields_of(stages, [](const std::string& name) {
+    return name == "duration" ? "elapsed" : name == "duration_ms" ? "elapsed_ms" : name;
+  });
+  flat.add_fields_of(field_of(stages, "summary"), std::identity{});
+  return flat.as_structs(stages.size());
+}
+
+Column tasks_by_key(const Column& tasks) {
+  NamedColumns keyed;
+  for (std::int64_t row = 0; row < tasks.size(); ++row)
+    keyed.add(std::string(field_of(tasks, "task_key").text(row)), tasks.slice(row, 1));
+  return keyed.as_structs(1);
+}
+
+Column first_not_null(const Column& values) {
+  std::int64_t row = 0;
+  while (row < values.size() && values.is_null(row)) ++row;
+  return row_or_null(values, row);
+}
+
+Column slowest_of(const Column& stages) {
+  const std::span elapsed(field_of(stages, "elapsed_ms").data<std::int64_t>(), stages.size());
+  return row_or_null(stages, std::ranges::max_element(elapsed) - elapsed.begin());
+}
+
+}  // namespace
+
+Table record_table(const sim::Record& record) {
+  const Column whole = json_column(sim::record_json(record), sim::record_json(specimen_record()));
+  const Column runs = all_in(whole, "runs");
+  const Column run = row_or_null(runs, runs.size() - 1);
+  const Column tasks = all_in(run, "tasks");
+  const Column attempts = all_in(tasks, "attempts");
+  const Column stages = with_summary_on_top(all_in(attempts, "stages"));
+
+  NamedColumns row;
+  row.add_fields_of(whole, std::identity{});
+  row.add("run", run);
+  row.add("tasks", tasks_by_key(tasks));
+  row.add("error", first_not_null(field_of(attempts, "error")));
+  row.add("stdout", row_or_null(field_of(attempts, "stdout"), attempts.size() - 1));
+  row.add("slowest_stage", slowest_of(stages));
+  row.add("stages", as_one_array(stages));
+  for (const char* name : {"calls", "queries", "executors"})
+    row.add(name, as_one_array(all_in(attempts, name)));
+  return row.as_row();
+}
+
+}  // namespace firedrill::lab

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "sim/record/record.hpp"
+#include "sim/scenario/scenario.hpp"
+
+namespace firedrill::lab {
+
+struct Played {
+  sim::Scenario scenario;
+  sim::Record record;  // With its expectations.
+
+  [[nodiscard]] bool meets_expectations() const;
+};
+
+// Loads, simulates and judges a scenario. Throws InputError.
+Played play(const std::filesystem::path& file, const sim::Overrides& overrides, int threads,
+            const std::filesystem::path& python);
+
+}  // namespace firedrill::lab

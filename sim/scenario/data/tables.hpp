@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/scenario/data/dataset.hpp"
+#include "sim/scenario/data/own_files.hpp"
+
+namespace firedrill::sim {
+
+struct DataOptions {
+  std::uint64_t seed = 0;
+  std::optional<std::int64_t> scale;    // Else the least power of ten that keeps each table small.
+  std::vector<yaml::NodePtr> hot_keys;  // The bodies of the hot_key events, whose values must exist as keys.
+};
+
+struct NamedTable {
+  std::vector<std::string> name;
+  std::string location;
+};
+
+// A scenario's `data`, read and put into a store.
+class Tables {
+ public:
+  Tables(const yaml::Node* data, DataOptions options, const Confinement& confinement,
+         std::shared_ptr<FileSystem> store);
+
+  [[nodiscard]] std::vector<NamedTable> named_tables() const;
+  [[nodiscard]] std::int64_t largest_weight() const;
+
+  // Each takes the `data` of an event, and rejects one that names no entry.
+  std::shared_ptr<Dataset> dataset(const yaml::Node& name);
+  // The same, for an event that changes values: the user's own files give way to a copy of their rows.
+  std::shared_ptr<Dataset> changeable_dataset(const yaml::Node& name);
+  const GeneratedRows& rows(const yaml::Node& name);
+  // More files with the entry's columns, but for those that `columns` describes anew.
+  FileGroup more_files(const yaml::Node& name, const yaml::Node& rows, const yaml::Node* files,
+                       const yaml::Node* columns);
+
+ private:
+  struct Size {
+    std::int64_t rows = 0;   // At full size.
+    std::int64_t files = 0;  // 0 to go by the bytes.
+    Place place;
+  };
+  struct Entry {
+    yaml::NodePtr key;
+    std::vector<std::string> table_name;  // Empty for a path.
+    std::shared_ptr<Dataset> dataset;
+    Size size;
+    const yaml::Node* columns = nullptr;
+    std::optional<OwnFiles> own;
+    bool shows_own_files = false;
+    std::map<std::int64_t, std::shared_ptr<const GeneratedRows>> rows_by_scale;  // Null while being made.
+  };
+
+  static Size read_size(const yaml::Node* rows, const yaml::Node* files, const Place& place);
+  void add_entry(const yaml::Entry& written, const Confinement& confinement);
+  [[nodiscard]] std::string location_of(const yaml::Node& name) const;
+  Entry& find(const yaml::Node& name);
+  void pin(const yaml::Node& hot_key);
+
+  std::shared_ptr<const GeneratedRows> rows_at(Entry& entry, std::int64_t scale, const Place& wanted_at);
+  GeneratedRows generate(Entry& entry, const Size& size, std::int64_t scale, const yaml::Node* changes);
+  FileGroup cut_into_files(std::shared_ptr<const GeneratedRows> rows, const GeneratedRows& whole,
+                           const Size& size);
+  void store_rows(Entry& entry);
+  void store_own_files(Entry& entry);
+
+  DataOptions options_;
+  std::int64_t scale_ = 1;
+  std::shared_ptr<FileSystem> store_;
+  std::map<std::string, Entry> entries_;                          // By location.
+  std::map<std::pair<std::string, std::string>, Integers> pins_;  // By location and column.
+  std::int64_t files_ = 0;
+  int depth_ = 0;  // Of references that are being followed.
+};
+
+}  // namespace firedrill::sim

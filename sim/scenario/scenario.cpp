@@ -1,0 +1,161 @@
+#include "sim/scenario/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/base/text.hpp"
+#include "engine/catalog/metastore.hpp"
+#include "sim/scenario/cluster.hpp"
+#include "sim/scenario/drills.hpp"
+#include "sim/scenario/event_reader.hpp"
+#include "sim/scenario/program.hpp"
+#include "sim/scenario/yaml/quantities.hpp"
+
+namespace firedrill::sim {
+namespace {
+
+constexpr int kMaxExtendsDepth = 16;
+
+// A variant has the same keys as a scenario, but for the two that bring in more.
+yaml::Fields scenario_fields(const yaml::Node& node, bool is_variant) {
+  yaml::Keys keys{"title",   "about",      "seed", "start",   "scale",  "python_path",
+                  "cluster", "node_types", "data", "program", "events", "expect"};
+  if (!is_variant) keys.insert(keys.end(), {"extends", "variants"});
+  return {node,
+          is_variant ? "a variant" : "the scenario",
+          keys,
+          {"jobs", "include", "stand_ins", "until", "cloud", "scripts", "packages", "runtimes", "exercise"}};
+}
+
+std::filesystem::path find_base(const yaml::Node& name, const Confinement& confinement) {
+  const bool looks_like_a_file = name.text().find_first_of("./") != std::string::npos;
+  if (looks_like_a_file) return confinement.resolve(name.text(), name.place);
+  if (auto drill = find_drill(name.text())) return *drill;
+  reject(name.place, fmt::format("there is no drill {}{}", in_quotes(name.text()),
+                                 yaml::suggestion(name.text(), drill_names())));
+}
+
+yaml::NodePtr read_with_bases(const std::filesystem::path& file, const Confinement& confinement,
+                              int depth = 0) {
+  yaml::NodePtr root = yaml::parse_file(file);
+  if (root->is(yaml::Node::Kind::Null))
+    reject(root->place, "the file is empty; a scenario needs a 'program'");
+  if (!root->is(yaml::Node::Kind::Map))
+    root->reject_as_not("a scenario, with keys such as 'program' and 'data'");
+  const yaml::Node* base = scenario_fields(*root, false).find("extends");
+  if (base == nullptr) return root;
+  if (depth == kMaxExtendsDepth) {
+    reject(base->place,
+           fmt::format("'extends' runs in a circle, or beyond the limit of {} files", kMaxExtendsDepth));
+  }
+  return yaml::merge(read_with_bases(find_base(*base, confinement), confinement, depth + 1), root);
+}
+
+std::string text_or_empty(const yaml::Node* node) {
+  return node != nullptr ? std::string(trim(node->text())) : "";
+}
+
+Outline read_outline(const yaml::Node& root) {
+  const yaml::Fields fields = scenario_fields(root, false);
+  Outline outline{text_or_empty(fields.find("title")), text_or_empty(fields.find("about"))};
+  if (const auto* variants = fields.find("variants")) {
+    for (const auto& [name, variant] : variants->present_entries()) {
+      outline.variants.push_back(
+          {name->text(), text_or_empty(scenario_fields(*variant, true).find("about"))});
+    }
+  }
+  return outline;
+}
+
+yaml::NodePtr with_variant(const yaml::NodePtr& root, const Outline& outline, const std::string& name) {
+  if (name.empty()) return root;
+  yaml::Keys names;
+  for (const VariantOutline& variant : outline.variants) names.push_back(variant.name);
+  const yaml::NodePtr variants = root->at("variants");
+  if (std::ranges::contains(names, name)) return yaml::merge(root, variants->at(name));
+  reject((variants ? variants : root)->place,
+         fmt::format("there is no variant {}{}", in_quotes(name), yaml::suggestion(name, names)));
+}
+
+Program read_program_file(const std::filesystem::path& file) {
+  Program program = read_program(file);
+  program.file = file.filename().string();  // The record holds no path of the host.
+  return program;
+}
+
+Program read_scenario_program(const yaml::Fields& fields, const Overrides& overrides,
+                              const Confinement& confinement) {
+  Program program;
+  if (!overrides.program.empty()) {
+    program = read_program_file(overrides.program);
+  } else if (const yaml::Node& written = fields.need("program"); written.at("file")) {
+    const yaml::Node& file = yaml::Fields(written, "the program", {"file"}).need("file");
+    program = read_program_file(confinement.resolve(file.text(), file.place));
+  } else {
+    program = {.source = written.text(), .file = "main.py"};
+  }
+  program.in_scenario = true;
+  if (const auto* folders = fields.find("python_path")) {
+    for (const yaml::NodePtr& folder : folders->items()) {
+      const std::filesystem::path path = confinement.resolve(folder->text(), folder->place);
+      std::ignore = confinement.files_below(path, folder->place);  // Checks the links in it.
+      program.python_path.push_back(std::filesystem::canonical(path));
+    }
+  }
+  return program;
+}
+
+DataOptions read_data_options(const yaml::Fields& fields, const Overrides& overrides) {
+  DataOptions options;
+  if (const auto* seed = fields.find("seed")) options.seed = yaml::read_integer(*seed, 0);
+  if (const auto* scale = fields.find("scale")) options.scale = yaml::read_integer(*scale, 1, kMaxScale);
+  if (overrides.seed) options.seed = *overrides.seed;
+  if (overrides.scale) options.scale = overrides.scale;
+  if (const auto* events = fields.find("events")) {
+    for (const yaml::NodePtr& event : events->items()) {
+      if (yaml::NodePtr hot_key = event->at("hot_key")) options.hot_keys.push_back(std::move(hot_key));
+    }
+  }
+  return options;
+}
+
+std::vector<ExpectLine> read_expect(const yaml::Node& lines) {
+  std::vector<ExpectLine> expect;
+  for (const yaml::NodePtr& line : lines.items())
+    expect.push_back({std::string(trim(line->text())), line->place});
+  return expect;
+}
+
+}  // namespace
+
+Outline load_outline(const std::filesystem::path& file, const Overrides& overrides) {
+  return read_outline(*read_with_bases(file, Confinement(overrides.allowed_paths)));
+}
+
+Scenario load_scenario(const std::filesystem::path& file, const Overrides& overrides) {
+  const Confinement confinement(overrides.allowed_paths);
+  const yaml::NodePtr base = read_with_bases(file, confinement);
+  Scenario scenario{.outline = read_outline(*base)};
+  const yaml::NodePtr root = with_variant(base, scenario.outline, overrides.variant);
+  const yaml::Fields fields = scenario_fields(*root, false);
+  const DataOptions data_options = read_data_options(fields, overrides);
+
+  Simulation& simulation = scenario.simulation;
+  const yaml::Node* start = fields.find("start");
+  simulation.start_micros = start != nullptr ? yaml::read_timestamp(*start) : kDefaultStartMicros;
+  simulation.options.seed = data_options.seed;
+  simulation.cluster = read_cluster(fields.find("cluster"), fields.find("node_types"));
+  simulation.conf = overrides.conf;
+  simulation.files = memory_file_system([now = simulation.start_micros] { return now; });
+
+  Tables tables(fields.find("data"), data_options, confinement, simulation.files);
+  for (const NamedTable& table : tables.named_tables())
+    simulation.metastore->attach(table.name, table.location);
+  simulation.program = read_scenario_program(fields, overrides, confinement);
+  if (const auto* events = fields.find("events"))
+    simulation.events = read_events(*events, tables, simulation);
+  if (const auto* expect = fields.find("expect")) scenario.expect = read_expect(*expect);
+  scenario.largest_weight = tables.largest_weight();
+  return scenario;
+}
+
+}  // namespace firedrill::sim
