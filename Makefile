@@ -2,6 +2,7 @@
 ENV := $(or $(realpath .env),$(CURDIR)/.env)
 BIN := $(ENV)/bin
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+SPARK := $(or $(realpath .peers),$(CURDIR)/.peers)
 JOBS ?= $(shell nproc)
 
 export PATH := $(BIN):$(PATH)
@@ -11,7 +12,7 @@ export CCACHE_NOHASHDIR := true
 export CCACHE_COMPILERCHECK := content
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: all debug demo test lint format clean
+.PHONY: all debug demo test lint format peers answers clean
 
 all: build/build.ninja
 	@$(BIN)/ninja -C build -j $(JOBS) cli
@@ -29,10 +30,20 @@ test: build/build.ninja
 	$(BIN)/pytest -q tests
 
 lint: build/build.ninja
+	@$(BIN)/ninja --quiet -C build build.ninja
 	$(BIN)/python tools/lint.py $(FILES)
 
 format: .env/.ready
 	$(BIN)/python tools/lint.py --format $(FILES)
+
+# Checks against real Spark. PEERS picks some of tests/peers/.
+PEERS ?= queries docstrings history_server spill calibrate
+peers: all .peers/.ready
+	@set -e; for peer in $(PEERS); do \
+	  $(BIN)/python tests/peers/$$peer.py --firedrill build/firedrill --spark $(SPARK); done
+
+answers: .peers/.ready
+	JAVA_HOME=$(SPARK)/lib/jvm $(SPARK)/bin/python tests/engine/sql/answer.py record $(FILES)
 
 clean:
 	rm -rf build
@@ -47,4 +58,9 @@ build/debug/build.ninja: | .env/.ready
 	$(if $(CONDA),,$(error firedrill needs micromamba, mamba or conda on PATH: install one and run make again))
 	rm -rf .env build
 	$(CONDA) env create --yes --quiet --prefix $(CURDIR)/.env --file environment.yml
+	touch $@
+
+.peers/.ready: | .env/.ready
+	$(CONDA) create --yes --quiet --prefix $(SPARK) --override-channels --channel conda-forge \
+	  python=3.12 pyspark=4.1 openjdk=21 pyarrow pandas
 	touch $@

@@ -27,10 +27,8 @@ ExpressionPtr unary(Cursor& cursor) {
   if (sign.empty()) return primary(cursor);
   const Cursor::Nested nested(cursor);
   ExpressionPtr operand = unary(cursor);
-  return function(sign == "-"   ? "-"
-                  : sign == "+" ? "positive"
-                                : "~",
-                  {std::move(operand)}, cursor.origin_since(start));
+  return function(sign == "+" ? "positive" : std::string(sign), {std::move(operand)},
+                  cursor.origin_since(start));
 }
 
 struct BinaryOperator {

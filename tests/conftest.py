@@ -1,0 +1,52 @@
+import os
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ.get("FIREDRILL", ROOT / "build" / "firedrill")).absolute()
+PRELUDE = "from pyspark.sql import SparkSession, functions as F; spark = SparkSession.builder.getOrCreate()\n"
+
+
+class Firedrill:
+    """Runs the program under test in a folder of the test's own."""
+
+    path = PROGRAM
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __call__(self, *arguments, cwd=None, env=None):
+        return subprocess.run(
+            [PROGRAM, *map(str, arguments)],
+            cwd=cwd or self.folder,
+            env={**os.environ, "TZ": "UTC", **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+        )
+
+    def write(self, name, text):
+        file = self.folder / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return file
+
+    def submit(self, body, *options):
+        """Submits `body` after a first line that defines `spark` and `F`."""
+        return self(
+            "submit", *options, self.write("program.py", PRELUDE + textwrap.dedent(body).lstrip("\n"))
+        )
+
+    def prints(self, body, *options):
+        """What such a program prints. It must succeed."""
+        run = self.submit(body, *options)
+        assert run.returncode == 0, run.stderr
+        return run.stdout
+
+
+@pytest.fixture
+def firedrill(tmp_path):
+    return Firedrill(tmp_path)
