@@ -55,6 +55,14 @@ Weights weights_from(std::span<const std::int64_t> per_row) {
   return {.per_row = long_column(per_row)};
 }
 
+Weights share_weight(std::int64_t rows, std::int64_t total) {
+  if (rows == 0 || total <= rows) return {};
+  if (total % rows == 0) return {.each = total / rows};
+  return {.per_row = generate_column<std::int64_t>(TypeKind::Long, rows, [&](std::int64_t row) {
+            return mul_div(total, row + 1, rows) - mul_div(total, row, rows);
+          })};
+}
+
 KeySpreads::KeySpreads(std::span<const Column> keys) {
   for (const Column& key : keys) {
     if (key.spread() == nullptr || bulk_of(key) != nullptr) continue;

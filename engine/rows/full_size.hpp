@@ -17,6 +17,7 @@ constexpr std::int64_t capped(Int128 size) {
 
 inline bool is_scaled(const Batch& batch) { return batch.weights.each != 1 || batch.weights.per_row; }
 Weights weights_from(std::span<const std::int64_t> per_row);  // One constant if all are equal.
+Weights share_weight(std::int64_t rows, std::int64_t total);  // Evenly, and at least 1 each.
 
 // The distinct keys that each row's key stands for: the largest spread among its columns.
 class KeySpreads {

@@ -1,0 +1,47 @@
+#include "engine/operators/python/python_caller.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/rows/full_size.hpp"
+
+namespace firedrill {
+
+PythonCaller::PythonCaller(std::shared_ptr<const PythonFunction> function, const Exprs& arguments,
+                           const TaskScope& scope)
+    : function_(std::move(function)), scope_(scope) {
+  const bool is_scalar =
+      function_->kind == PythonFunction::Kind::Row || function_->kind == PythonFunction::Kind::PandasScalar;
+  for (const ExprPtr& argument : arguments) {
+    const bool is_named = !is_scalar && (argument->is<Attribute>() || argument->is<Alias>());
+    schema_.push_back({is_named ? name_of(argument) : fmt::format("_{}", schema_.size()), argument->type,
+                       argument->nullable});
+  }
+}
+
+PythonWorker::Reply PythonCaller::call(const Batch& input, std::int64_t calls) {
+  using enum PythonFunction::Kind;
+  const bool is_pickled = function_->kind == Row || function_->kind == PickledPartition;
+  if (!worker_) {
+    worker_ = function_->start(scope_.partition());
+    step_ = scope_.profile().steps.size();
+    scope_.log(work::RunPython{.arrow = !is_pickled});
+  }
+  PythonWorker::Reply reply = worker_->call(schema_, input);
+
+  const std::int64_t rows = input.full_size_rows();
+  const Bytes sent = unsafe_row_bytes(input);
+  const auto add = [](Bytes& total, Bytes more) {
+    total = Bytes{capped(Int128{total.count()} + more.count())};
+  };
+  auto& step = std::get<work::RunPython>(scope_.profile().steps[step_]);
+  step.rows = capped(Int128{step.rows} + rows);
+  add(step.sent, sent);
+  add(step.received, unsafe_row_bytes(reply.rows) * calls);
+  step.largest_call = std::max(step.largest_call, sent / calls);
+  step.slept +=
+      Duration{std::min(mul_div(reply.slept.count(), calls, 1), INT64_MAX / 4 - step.slept.count())};
+  step.printed += reply.printed;
+  return reply;
+}
+
+}  // namespace firedrill

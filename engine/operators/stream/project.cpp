@@ -1,0 +1,31 @@
+#include "engine/operators/operators.hpp"
+
+namespace firedrill {
+namespace {
+
+class Projection final : public Operator {
+ public:
+  explicit Projection(EvaluatedInput input) : input_(std::move(input)) {}
+
+  std::optional<Batch> next() override {
+    auto item = input_.next();
+    if (!item) return std::nullopt;
+    return item->rows.with_columns(std::move(item->values));
+  }
+
+ private:
+  EvaluatedInput input_;
+};
+
+}  // namespace
+
+OperatorPtr project_rows(OperatorPtr input, const PlanPtr& project, const TaskScope& scope) {
+  Expressions items(project->as<Project>()->items, project->child()->output(), scope);
+  return std::make_unique<Projection>(EvaluatedInput(std::move(input), std::move(items)));
+}
+
+OperatorPtr open_node(const Project& /*node*/, const PlanPtr& plan, const TaskScope& scope) {
+  return project_rows(open_operator(plan->child(), scope), plan, scope);
+}
+
+}  // namespace firedrill
