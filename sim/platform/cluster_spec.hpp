@@ -6,19 +6,9 @@
 #include <string_view>
 
 #include "engine/base/conf.hpp"
-#include "sim/kernel/time.hpp"
+#include "sim/hardware/node_type.hpp"
 
 namespace firedrill::sim {
-
-struct NodeType {
-  std::string name;
-  int cores = 0;
-  Bytes memory;
-  Bytes heap;  // Of the one executor, or driver, that runs on it.
-  Rate disk{mebibytes(250)};
-  Bytes disk_size = gibibytes(1024);
-  Rate network = gigabits_per_second(10);
-};
 
 std::span<const NodeType> built_in_node_types();
 const NodeType* find_node_type(std::string_view name);
@@ -33,6 +23,8 @@ struct ClusterSpec {
   int workers = 2;                 // With none, tasks run on the driver's node.
   std::optional<int> max_workers;  // Autoscaling: `workers` is then the least.
   Conf::Entries spark_conf;
+
+  [[nodiscard]] bool single_node() const { return workers == 0 && !max_workers; }
 };
 
 // Throws SparkError if Spark would not start with these settings on these nodes.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/base/conf.hpp"
@@ -21,6 +22,7 @@ std::string_view result_name(Result result);  // "SUCCESS"
 
 struct TaskMetrics {
   Duration deserialize_time{};
+  Duration deserialize_cpu_time{};
   Duration run_time{};
   Duration cpu_time{};
   Duration gc_time{};
@@ -46,6 +48,7 @@ struct TaskMetrics {
 // Why a Spark task did not succeed.
 struct TaskFailure {
   enum class Kind { Exception, FetchFailed, ExecutorLost, Killed };
+  static constexpr int kNoExecutor = -1;  // The driver already knew that the map output was lost.
   Kind kind = Kind::Exception;
   std::string message;
   std::string exception_class;  // Exception: the JVM's name for it.
@@ -85,6 +88,8 @@ struct StageRecord {
   Duration duration{};
   std::optional<std::string> failure;
   std::vector<TaskRecord> tasks;  // In order of launch.
+  // What its successful tasks spent their CPU time on: units of each entry of the cost table, by name.
+  std::vector<std::pair<std::string_view, std::int64_t>> work;
 };
 
 // A stage as a job lists it. One with no StageRecord was skipped.

@@ -1,0 +1,76 @@
+#include "sim/spark/executors.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/spark/costs.hpp"
+
+namespace firedrill::sim {
+namespace {
+
+// The last moment, not after `limit`, of a tick that began at `origin`.
+Instant last_tick(Instant origin, Duration period, Instant limit) { return limit - (limit - origin) % period; }
+
+}  // namespace
+
+void Executors::start_on(Node& node) {
+  for (int count = 0; count < settings_.executors_per_node; ++count) start_one(node);
+}
+
+void Executors::start_one(Node& node) {
+  if (settings_.most_executors && std::ranges::distance(registered()) >= *settings_.most_executors) return;
+  const int id = static_cast<int>(records_.size());
+  executors_.emplace_back(id, node, ExecutorMemory(settings_.memory), settings_.slots);
+  records_.push_back({.id = id,
+                      .node = node.id(),
+                      .host = node.host(),
+                      .cores = settings_.executor_cores,
+                      .heap = settings_.memory.heap,
+                      .unified_memory = settings_.memory.unified,
+                      .added = loop_.now()});
+  on_added();
+}
+
+void Executors::remove(Executor& executor, const ExecutorLoss& loss) {
+  if (!std::exchange(executor.registered, false)) return;
+  ExecutorRecord& record = records_[executor.id];
+  record.removed = loop_.now();
+  record.removal_reason = loss.reason;
+  on_removed(executor, loss);
+  restart_later(executor.node);
+}
+
+void Executors::restart_later(Node& node) {
+  if (node.gone()) return;
+  const Instant ready = later(std::max(loop_.now(), node.silent_until()), costs::kStartExecutor);
+  timers_.push_back(loop_.at(ready, [this, &node] { node.reachable() ? start_one(node) : restart_later(node); }));
+}
+
+void Executors::expect_timeout(Node& node) {
+  const Instant since = node.silent_since();
+  for (Executor& executor : on(node)) {
+    if (!executor.registered) continue;
+    const Instant heard = last_tick(records_[executor.id].added, settings_.heartbeat, since);
+    const Instant check = later(
+        last_tick(started_, settings_.timeout_check, later(heard, settings_.network_timeout)), settings_.timeout_check);
+    timers_.push_back(loop_.at(check, [this, &executor, since, silence = check - heard] {
+      if (executor.node.reachable() || executor.node.silent_since() != since) return;
+      remove(executor, {fmt::format("Executor heartbeat timed out after {} ms", whole_ms(silence)), true});
+    }));
+  }
+}
+
+void Executors::stop() { timers_.clear(); }
+
+Executor* Executors::find(int id) {
+  return id >= first_id_ && id - first_id_ < std::ssize(executors_) ? &executors_[id - first_id_] : nullptr;
+}
+
+Executor* Executors::holder_of(work::CacheBlockId block, Executor& preferred) {
+  if (preferred.memory.find(block)) return &preferred;
+  for (Executor& executor : registered()) {
+    if (executor.node.reachable() && executor.memory.find(block)) return &executor;
+  }
+  return nullptr;
+}
+
+}  // namespace firedrill::sim

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <ranges>
+#include <string>
+#include <vector>
+
+#include "sim/hardware/node.hpp"
+#include "sim/record/record.hpp"
+#include "sim/spark/settings.hpp"
+
+namespace firedrill::sim {
+
+// It outlives its removal, so that the tasks that ran on it can unwind.
+struct Executor {
+  int id;
+  Node& node;
+  ExecutorMemory memory;
+  int free_slots;
+  bool registered = true;  // As far as the driver knows, it is alive.
+};
+
+struct ExecutorLoss {
+  std::string reason;
+  bool caused_by_tasks = false;
+};
+
+// An application's executors.
+// Models: a process that exits, which the driver notices at once; a node that falls silent, which it
+// notices by missed heartbeats; and the worker that starts a new executor in place of each.
+// Omits: excluding executors on which tasks fail, graceful decommissioning, and a limit on restarts.
+class Executors {
+ public:
+  Executors(EventLoop& loop, const SparkSettings& settings, std::vector<ExecutorRecord>& records)
+      : loop_(loop), settings_(settings), records_(records), first_id_(static_cast<int>(records.size())) {}
+
+  std::function<void()> on_added;
+  std::function<void(Executor&, const ExecutorLoss&)> on_removed;
+
+  void start_on(Node& node);  // As many as fit.
+  void remove(Executor& executor, const ExecutorLoss& loss);
+  void expect_timeout(Node& node);  // Call it when the node has been cut off.
+  void stop();
+
+  [[nodiscard]] Executor* find(int id);  // Also one that was removed.
+  [[nodiscard]] auto registered() { return executors_ | std::views::filter(&Executor::registered); }
+  [[nodiscard]] auto on(const Node& node) {
+    return executors_ | std::views::filter([&node](const Executor& each) { return &each.node == &node; });
+  }
+  // Who has a cached block: `preferred` if it does, else any that can be reached.
+  [[nodiscard]] Executor* holder_of(work::CacheBlockId block, Executor& preferred);
+
+ private:
+  void start_one(Node& node);
+  void restart_later(Node& node);
+
+  EventLoop& loop_;
+  const SparkSettings& settings_;
+  std::vector<ExecutorRecord>& records_;
+  int first_id_;
+  Instant started_ = loop_.now();
+  std::deque<Executor> executors_;
+  std::vector<Timer> timers_;
+};
+
+}  // namespace firedrill::sim
