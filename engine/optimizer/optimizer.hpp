@@ -12,4 +12,7 @@ namespace firedrill {
 // Leaves of kinds that it does not know, such as a cached plan, pass through.
 PlanPtr optimize(const PlanPtr& plan, const Conf& conf, const EvalContext& context);
 
+// One step of what a LocalRelation without rows implies for the node above it. Adaptive execution reuses it.
+PlanPtr propagate_empty_relation(const PlanPtr& plan);
+
 }  // namespace firedrill

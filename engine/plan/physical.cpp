@@ -23,14 +23,6 @@ std::string LocalScan::identity() const {
   return fmt::format("{} {}", slices, LocalRelation{.rows = rows}.identity());
 }
 
-std::string ShuffleRead::identity() const {
-  std::string text = std::to_string(shuffle->id);
-  for (const ShuffleSlice& slice : slices) {
-    text += fmt::format(" {}-{}:{}-{}", slice.map_begin, slice.map_end, slice.reduce_begin, slice.reduce_end);
-  }
-  return text;
-}
-
 std::string CacheScan::identity() const { return fmt::format("{} {}", cache, fields); }
 
 Exprs GroupRows::output(const Plans& /*children*/) const {

@@ -53,7 +53,6 @@ struct ShuffleRead {
 
   auto expressions() { return std::tie(columns); }
   [[nodiscard]] Exprs output(const Plans& /*children*/) const { return columns; }
-  [[nodiscard]] std::string identity() const;
 };
 
 // Leaf, and only a join's build side.

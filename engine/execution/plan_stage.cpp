@@ -1,0 +1,75 @@
+#include "engine/execution/plan_stage.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/execution/cache.hpp"
+#include "engine/execution/explain/operator_text.hpp"
+#include "engine/rows/unsafe_row.hpp"
+
+namespace firedrill {
+
+PlanStage::PlanStage(StagePlan plan, TaskSetting setting, RowConsumer consumer)
+    : plan_(std::move(plan)), setting_(std::move(setting)), consumer_(std::move(consumer)) {
+  plan_.root = rewrite_up(plan_.root, [&](const PlanPtr& node) {
+    runs_python |= node->is<MapInPython>() || std::ranges::any_of(node->expressions(), has_node<PythonCall>);
+    operators.push_back(operator_name(node));
+    if (!node->is<CacheScan>()) return node;
+    CacheScan scan = *node->as<CacheScan>();
+    scan.blocks = plan_.caches.at(scan.cache)->blocks();
+    return make_plan(std::move(scan), node->children());
+  });
+  tasks = partition_count(plan_.root);
+  parents = plan_.shuffles;
+  rows_.resize(tasks);
+  files_.resize(tasks);
+}
+
+void PlanStage::write_to(Shuffle& shuffle) {
+  output = shuffle_ = &shuffle;
+  shuffle.outputs.resize(tasks);
+}
+
+TaskResult PlanStage::compute(int partition) const {
+  return run_task(plan_.root, partition, setting_, consumer_);
+}
+
+void PlanStage::commit(int partition, TaskResult result) {
+  // Reducers may be reading the first output of a map task that had to run again.
+  if (shuffle_ != nullptr && !shuffle_->outputs[partition])
+    shuffle_->outputs[partition] = std::move(result.map_output);
+  rows_[partition] = std::move(result.rows);
+  files_[partition] = std::move(result.files);
+  for (const auto& block : result.blocks) plan_.caches.at(block->id.cache)->store(block);
+}
+
+std::vector<Batch> PlanStage::take_rows() {
+  std::vector<Batch> all;
+  for (int partition = 0; partition < tasks; ++partition) all.append_range(take_rows(partition));
+  return all;
+}
+
+Job whole_job(std::shared_ptr<Stage> stage) {
+  std::vector<int> partitions(stage->tasks);
+  std::ranges::iota(partitions, 0);
+  return {std::move(stage), std::move(partitions)};
+}
+
+void run_unless_empty(JobRunner& jobs, Job job) {
+  if (!job.partitions.empty()) jobs.run(std::move(job));
+}
+
+work::ReceiveRows rows_received(const std::vector<Batch>& batches) {
+  work::ReceiveRows received;
+  for (const Batch& batch : batches) {
+    received.rows += batch.full_size_rows();
+    received.bytes += unsafe_row_bytes(batch);
+  }
+  return received;
+}
+
+Batch one_batch(const std::vector<Batch>& batches, const Exprs& columns) {
+  return batches.empty() ? Batch::empty(schema_of(columns)) : concat(batches);
+}
+
+}  // namespace firedrill

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "engine/operators/task.hpp"
+#include "engine/runtime/runtime.hpp"
+
+namespace firedrill {
+
+class CacheEntry;
+
+// What operators can run, and what it reads.
+struct StagePlan {
+  PlanPtr root;
+  std::vector<std::shared_ptr<Shuffle>> shuffles;
+  std::map<std::int64_t, std::shared_ptr<CacheEntry>> caches;
+
+  template <class Node>
+  [[nodiscard]] StagePlan then(Node node) const {
+    return {make_plan(std::move(node), {root}), shuffles, caches};
+  }
+};
+
+// Keeps what its tasks commit.
+class PlanStage final : public Stage {
+ public:
+  PlanStage(StagePlan plan, TaskSetting setting, RowConsumer consumer = {});
+
+  void write_to(Shuffle& shuffle);  // Makes it that shuffle's map stage.
+
+  [[nodiscard]] TaskResult compute(int partition) const override;
+  void commit(int partition, TaskResult result) override;
+
+  std::vector<Batch> take_rows(int partition) { return std::move(rows_[partition]); }
+  std::vector<Batch> take_rows();  // Of all partitions, in order.
+  [[nodiscard]] const std::vector<std::shared_ptr<const WrittenFiles>>& files() const { return files_; }
+
+ private:
+  StagePlan plan_;
+  TaskSetting setting_;
+  RowConsumer consumer_;
+  Shuffle* shuffle_ = nullptr;
+  std::vector<std::vector<Batch>> rows_;
+  std::vector<std::shared_ptr<const WrittenFiles>> files_;
+};
+
+Job whole_job(std::shared_ptr<Stage> stage);
+void run_unless_empty(JobRunner& jobs, Job job);
+work::ReceiveRows rows_received(const std::vector<Batch>& batches);
+Batch one_batch(const std::vector<Batch>& batches, const Exprs& columns);
+
+}  // namespace firedrill
