@@ -29,6 +29,11 @@ void rewrite_member(Exprs& member, const ExprRewrite& rewrite) {
 
 }  // namespace detail
 
+Plan::Plan(const void* kind, Plans children, Exprs output)
+    : kind_(kind), children_(std::move(children)), output_(std::move(output)) {
+  for (const PlanPtr& child : children_) depth_ = std::max(depth_, child->depth_ + 1);
+}
+
 PlanPtr with_children(const PlanPtr& plan, Plans children) {
   return children == plan->children() ? plan : plan->rebuilt(std::move(children), {});
 }

@@ -30,6 +30,7 @@ class Plan {
   [[nodiscard]] const Plans& children() const { return children_; }
   [[nodiscard]] const PlanPtr& child(std::size_t index = 0) const { return children_[index]; }
   [[nodiscard]] const Exprs& output() const { return output_; }  // Attributes.
+  [[nodiscard]] int depth() const { return depth_; }             // 1 for a leaf.
 
   template <class Node>
   [[nodiscard]] const Node* as() const {
@@ -47,14 +48,14 @@ class Plan {
   [[nodiscard]] virtual PlanPtr rebuilt(Plans children, const ExprRewrite& rewrite) const = 0;
 
  protected:
-  Plan(const void* kind, Plans children, Exprs output)
-      : kind_(kind), children_(std::move(children)), output_(std::move(output)) {}
+  Plan(const void* kind, Plans children, Exprs output);
   [[nodiscard]] virtual const void* node() const = 0;
 
  private:
   const void* kind_;
   Plans children_;
   Exprs output_;
+  int depth_ = 1;
 };
 
 template <class Node>
