@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import textwrap
@@ -50,3 +51,48 @@ class Firedrill:
 @pytest.fixture
 def firedrill(tmp_path):
     return Firedrill(tmp_path)
+
+
+class Scenario:
+    """A scenario in the file s.yaml, with the files beside it."""
+
+    def __init__(self, firedrill, text, files):
+        self.firedrill = firedrill
+        self.folder = firedrill.folder
+        for name, content in {"s.yaml": text, **files}.items():
+            if isinstance(content, bytes):
+                firedrill.write(name, "").write_bytes(content)
+            else:
+                firedrill.write(name, content)
+
+    def run(self, *options):
+        return self.firedrill("run", "s.yaml", *options)
+
+    def test(self, *options):
+        return self.firedrill("test", "s.yaml", *options)
+
+    def rejection(self, *options):
+        """Why it is refused as bad input."""
+        run = self.run(*options)
+        assert (run.returncode, run.stdout) == (2, ""), run.stderr
+        return run.stderr
+
+    def record(self, *options):
+        """The record. Its expectations must hold."""
+        run = self.run("--json", *options)
+        assert run.returncode == 0, run.stderr or json.loads(run.stdout)["expectations"]
+        return json.loads(run.stdout)
+
+    def attempt(self, *options):
+        return self.record(*options)["runs"][0]["tasks"][0]["attempts"][0]
+
+    def output(self, *options):
+        """What its program prints. It must succeed."""
+        attempt = self.attempt(*options)
+        assert attempt["error"] is None, attempt["error"]
+        return attempt["stdout"]
+
+
+@pytest.fixture
+def scenario(firedrill):
+    return lambda text, files=None: Scenario(firedrill, text, files or {})
