@@ -1,0 +1,195 @@
+#include "sim/driver/driver.hpp"
+
+#include <cerrno>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "engine/base/text.hpp"
+#include "engine/functions/registry.hpp"
+#include "sim/driver/installation.hpp"
+#include "sim/driver/spark_service.hpp"
+#include "sim/driver/sql_program.hpp"
+
+namespace firedrill::sim {
+namespace {
+
+// The empty working folder of a scenario's program.
+class ScratchFolder {
+ public:
+  ScratchFolder() : path_(std::filesystem::temp_directory_path() / "firedrill-XXXXXX") {
+    if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), path_);
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+// What the driver and its workers both need to know.
+Json process_settings(const Program& program, const DriverOptions& options, const std::optional<ScratchFolder>& scratch) {
+  std::vector<std::string> folders;
+  const auto add = [&](const std::filesystem::path& folder) {
+    folders.push_back(std::filesystem::absolute(folder.empty() ? "." : folder).lexically_normal());
+  };
+  std::ranges::for_each(program.python_path, add);
+  if (!program.in_scenario) {
+    add(std::filesystem::path(program.file).parent_path());
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
+    if (const char* inherited = std::getenv("PYTHONPATH")) std::ranges::for_each(split(inherited, ':'), add);
+  }
+  return {{"seed", options.seed},
+          {"user_folders", folders},
+          // Another interpreter finds its own.
+          {"packages", options.python.empty() ? Json(installation().python_packages.string()) : Json()},
+          {"working_folder", scratch ? Json(scratch->path()) : Json()},
+          {"file", program.file}};
+}
+
+ProgramEnd driver_failure(const Program& program, const std::string& message) {
+  return {.exit_status = 1,
+          .error = ProgramError{.type = "DriverError",
+                                .file = program.file,
+                                .message = message,
+                                .traceback = fmt::format("DriverError: {}\n", message)}};
+}
+
+// Serves one Python process until it ends.
+class Conversation {
+ public:
+  Conversation(const Program& program, PythonProcess& python, DriverHost& host, SparkService& spark)
+      : program_(program), python_(python), host_(host), spark_(spark) {}
+
+  ProgramEnd run() {
+    std::string payload;
+    while (const std::optional<Json> message = python_.receive(payload)) {
+      forward_raw_output();
+      if (!take_notice(*message, payload)) reply_to(*message, payload);
+    }
+    const PythonProcess::Exit exit = python_.wait();
+    if (!has_started_) {
+      return driver_failure(program_, fmt::format("Python {} before it ran the program. It must be 3.12 or later.\n{}",
+                                                  exit.text(), python_.take_raw_errors()));
+    }
+    forward_raw_output();
+    if (exit.signal != 0) return driver_failure(program_, fmt::format("The program's Python process {}.", exit.text()));
+    return {.exit_status = exit.status, .error = std::move(error_)};
+  }
+
+ private:
+  void forward_raw_output() {
+    if (const std::string text = python_.take_raw_output(); !text.empty()) host_.print(text);
+    if (const std::string text = python_.take_raw_errors(); !text.empty()) host_.print_error(text);
+  }
+
+  // Handles the messages that get no reply.
+  bool take_notice(const Json& message, std::string_view payload) {
+    const Json& op = member(message, "op");
+    if (op == "print") {
+      host_.print(payload);
+    } else if (op == "print_error") {
+      host_.print_error(payload);
+    } else if (op == "started") {
+      has_started_ = true;
+    } else if (op == "failed") {
+      const Json& origin = member(message, "origin");
+      error_ = {.type = message.at("type"),
+                .condition = message.at("condition"),
+                .file = message.at("file"),
+                .line = message.at("line"),
+                .message = message.at("message"),
+                .traceback = message.at("traceback"),
+                .origin = origin.is_null() ? nullptr : origins_.at(origin)};
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void reply_to(const Json& message, std::string& payload) {
+    try {
+      const Json value = answer(message, payload);
+      python_.send({{"value", value}}, payload);
+    } catch (const SparkError& error) {
+      send_error(error);
+    } catch (const Json::exception& error) {
+      send_error({ErrorClass::IllegalArgument, "", fmt::format("An argument has the wrong type: {}", error.what())});
+    }
+  }
+
+  Json answer(const Json& message, std::string& payload) {
+    const Json& op = member(message, "op");
+    if (op == "read_clock") return host_.read_clock();
+    if (op == "sleep") {
+      host_.sleep(std::chrono::microseconds(message.at("micros").get<std::int64_t>()));
+    } else if (op == "after_line") {
+      host_.after_line(message.at("line"));
+    } else {
+      return spark_.answer(message, payload);
+    }
+    return nullptr;
+  }
+
+  void send_error(const SparkError& error) {
+    Json details{{"class", python_class_name(error.type())},
+                 {"condition", error.condition()},
+                 {"sql_state", error.sql_state()},
+                 {"message", error.message()},
+                 {"text", error.what()}};
+    if (const OriginPtr& origin = error.origin()) {
+      details["origin"] = origins_.size();
+      origins_.push_back(origin);
+      details["context"] = {
+          {"is_sql", origin->sql != nullptr},
+          {"fragment", origin->sql ? origin->sql->substr(origin->begin, origin->end - origin->begin) : origin->call},
+          {"call_site", origin->sql ? "" : fmt::format("{}:{}", origin->file, origin->line)},
+          {"start", origin->begin},
+          {"summary", origin_note(*origin)}};
+    }
+    python_.send({{"error", details}});
+  }
+
+  const Program& program_;
+  PythonProcess& python_;
+  DriverHost& host_;
+  SparkService& spark_;
+  bool has_started_ = false;
+  std::vector<OriginPtr> origins_;  // Of the errors sent so far. An uncaught one comes back by its index.
+  std::optional<ProgramError> error_;
+};
+
+}  // namespace
+
+ProgramEnd run_driver(const Program& program, const DriverOptions& options, DriverHost& host) {
+  if (program.language == Program::Language::Sql) return run_sql_program(program, host);
+
+  const PythonLaunch launch(program, options);
+  std::optional<ScratchFolder> scratch;
+  std::optional<PythonProcess> python;
+  try {
+    python.emplace(launch, "driver");
+    if (program.in_scenario) scratch.emplace();
+  } catch (const std::system_error& error) {
+    return driver_failure(program, error.what());
+  }
+
+  Json settings = process_settings(program, options, scratch);
+  SparkService spark(host, std::make_shared<WorkerPool>(launch, settings));
+  settings["arguments"] = program.arguments;
+  settings["in_scenario"] = program.in_scenario;
+  settings["watched_lines"] = host.watched_lines();
+  python->send(settings, program.source);
+  builtin_functions();  // Fills the registry while Python starts.
+  return Conversation(program, *python, host, spark).run();
+}
+
+}  // namespace firedrill::sim

@@ -1,0 +1,46 @@
+"""Tells the user's own code from ours and from libraries."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+
+CLIENT_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_NOT_THE_USERS = (CLIENT_FOLDER, os.path.dirname(os.__file__) + os.sep, "<frozen ")
+
+
+def is_users(file: str) -> bool:
+    return not file.startswith(_NOT_THE_USERS)
+
+
+def _entry() -> tuple[str, FrameType]:
+    """The name by which the user's code entered this package, and the frame that did."""
+    frame = sys._getframe(2)
+    name = frame.f_code.co_name
+    while frame.f_back is not None and frame.f_code.co_filename.startswith(_NOT_THE_USERS):
+        if frame.f_code.co_filename.startswith(CLIENT_FOLDER):
+            name = frame.f_code.co_name
+        frame = frame.f_back
+    return name, frame
+
+
+def origin() -> tuple[str, str, int]:
+    """The call, file and line that are building an expression."""
+    name, frame = _entry()
+    return name, frame.f_code.co_filename, frame.f_lineno
+
+
+def program_call() -> tuple[str, str, int, int]:
+    """As origin(), and the line of the program's top level that is running."""
+    name, frame = _entry()
+    top = frame
+    outer: FrameType | None = frame
+    while outer is not None:
+        if is_users(outer.f_code.co_filename):
+            top = outer
+        outer = outer.f_back
+    return name, frame.f_code.co_filename, frame.f_lineno, top.f_lineno

@@ -1,0 +1,59 @@
+"""Runs the user's program."""
+
+from __future__ import annotations
+
+import sys
+
+from _firedrill import channel, determinism, engine, process
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class _ProgramSource:
+    """Lets `inspect` and `traceback` show a program that is in no file."""
+
+    def __init__(self, source: bytes) -> None:
+        self._source = source
+
+    def get_source(self, name: str = "") -> str:
+        return self._source.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _run(settings: dict[str, Any], source: bytes, namespace: dict[str, Any]) -> None:
+    program: Any = source
+    if settings["watched_lines"]:
+        from _firedrill import watched_lines
+
+        program = watched_lines.instrument(source, settings["file"], settings["watched_lines"])
+    code = compile(program, settings["file"], "exec", dont_inherit=True)
+    if settings["in_scenario"]:
+        from _firedrill import notebook
+
+        namespace.update(notebook.given_names())
+    exec(code, namespace)
+
+
+def main() -> None:
+    settings, source = channel.receive()
+    process.prepare(settings)
+    determinism.use_clock(lambda: engine.ask("read_clock"), lambda micros: engine.ask("sleep", micros=micros))
+    determinism.refuse_concurrency()
+    sys.stdout = process.text_stream(1, lambda data: channel.send({"op": "print"}, data))
+    sys.stderr = process.text_stream(2, lambda data: channel.send({"op": "print_error"}, data))
+    sys.argv = [settings["file"], *settings["arguments"]]
+
+    loader = _ProgramSource(source)
+    module = sys.modules["__main__"] = type(sys)("__main__")
+    vars(module).update(__file__=settings["file"], __loader__=loader)
+    channel.send({"op": "started"})
+    try:
+        _run(settings, source, vars(module))
+    except SystemExit:
+        raise
+    except BaseException as error:
+        from _firedrill import tracebacks
+
+        channel.send({"op": "failed", **tracebacks.describe(error, settings["file"], loader.get_source())})
+        sys.exit(1)

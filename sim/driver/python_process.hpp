@@ -1,0 +1,85 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "sim/driver/driver.hpp"
+
+namespace firedrill::sim {
+
+using Json = nlohmann::ordered_json;
+
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+
+ private:
+  int number_;
+};
+
+// How to start Python for one program: the same for its driver and its workers.
+struct PythonLaunch {
+  PythonLaunch(const Program& program, const DriverOptions& options);
+
+  std::filesystem::path interpreter;
+  std::vector<std::string> environment;
+  bool reads_input;
+};
+
+// A Python process that runs one module of python/_firedrill, and the socket to it. A message is a JSON
+// value and a payload of bytes. The process and its own children die with this object, or with us.
+class PythonProcess {
+ public:
+  PythonProcess(const PythonLaunch& launch, std::string_view module);  // Throws std::system_error.
+  PythonProcess(const PythonProcess&) = delete;
+  PythonProcess& operator=(const PythonProcess&) = delete;
+  ~PythonProcess();
+
+  void send(const Json& message, std::string_view payload = {});  // A dead peer shows in receive().
+  std::optional<Json> receive(std::string& payload);              // None once the process has gone.
+
+  // What was written straight to descriptors 1 and 2 since the last time, past Python's own streams.
+  std::string take_raw_output() { return output_.take(); }
+  std::string take_raw_errors() { return errors_.take(); }
+
+  struct Exit {
+    int status = 0;
+    int signal = 0;
+    [[nodiscard]] std::string text() const;  // "was killed by signal 11"
+  };
+  Exit wait();
+  void kill() const;  // From any thread.
+
+ private:
+  // A file in memory: unlike a pipe it never blocks the writer, so nobody has to watch it.
+  struct Capture {
+    Capture();
+    std::string take();
+    Descriptor file;
+    off_t taken = 0;
+  };
+  bool read_exactly(char* into, std::size_t size);
+
+  pid_t pid_ = 0;
+  Descriptor socket_;
+  Descriptor lifeline_;
+  Capture output_;
+  Capture errors_;
+};
+
+}  // namespace firedrill::sim

@@ -1,0 +1,142 @@
+#include "sim/driver/request.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include <fmt/format.h>
+
+#include "engine/sql/parser.hpp"
+#include "engine/types/type_json.hpp"
+#include "sim/driver/wire.hpp"
+
+namespace firedrill::sim {
+namespace {
+
+// The engine recurses over expressions. Spark's own stack overflows at about this depth.
+constexpr int kDeepestExpression = 1000;
+
+using ExpressionNode = ast::Expression::Node;
+
+ExpressionNode literal_node(const Request& /*request*/, const Json& node) {
+  const std::string hex = node.at("bytes");
+  std::string bytes(hex.size() / 2, '\0');
+  for (std::size_t index = 0; index < bytes.size(); ++index) {
+    std::uint8_t byte = 0;
+    std::from_chars(&hex[2 * index], &hex[(2 * index) + 2], byte, 16);
+    bytes[index] = static_cast<char>(byte);
+  }
+  return ast::Literal{decode_batch({Field{.type = type_from_json(node.at("type"))}}, 1, bytes).columns[0]};
+}
+
+ExpressionNode name_node(const Request& request, const Json& node) {
+  const std::string name = node.at("name");
+  const PlanPtr frame = request.plan(member(node, "frame"));
+  if (name == "*") return ast::Star{.frame = frame};
+  if (name.ends_with(".*"))
+    return ast::Star{.qualifier = sql::parse_column_name(name.substr(0, name.size() - 2)), .frame = frame};
+  return ast::Name{.parts = sql::parse_column_name(name), .frame = frame};
+}
+
+ExpressionNode function_node(const Request& /*request*/, const Json& node) {
+  ast::Function function{.name = node.at("name"), .distinct = is_true(node, "distinct")};
+  if (node.contains("ignore_nulls")) function.ignore_nulls = is_true(node, "ignore_nulls");
+  return function;
+}
+
+ExpressionNode over_node(const Request& request, const Json& node) {
+  const auto bound = [&](const Json& edge) {
+    if (edge == "current") return ast::Bound{};
+    if (edge == "first") return ast::Bound{.kind = FrameBound::UnboundedPreceding};
+    if (edge == "last") return ast::Bound{.kind = FrameBound::UnboundedFollowing};
+    return ast::Bound{.kind = FrameBound::Offset, .offset = request.expression(edge)};
+  };
+  ast::Over over{.partition_by = request.expressions(node.at("partition_by")),
+                 .order_by = request.expressions(node.at("order_by"))};
+  if (const Json& frame = member(node, "frame"); !frame.is_null())
+    over.frame = {.rows = frame.at("rows"), .lower = bound(frame.at("lower")), .upper = bound(frame.at("upper"))};
+  return over;
+}
+
+ExpressionNode subquery_node(const Request& request, const Json& node) {
+  using enum Subquery::Kind;
+  const Json& form = node.at("form");
+  return ast::Subquery{.kind = form == "scalar" ? Scalar : (form == "exists" ? Exists : In),
+                       .query = request.relation(node.at("query"))};
+}
+
+ExpressionNode expression_node(const Request& request, const Json& node) {
+  const std::string kind = node.at("kind");
+  if (kind == "name") return name_node(request, node);
+  if (kind == "literal") return literal_node(request, node);
+  if (kind == "function") return function_node(request, node);
+  if (kind == "alias") return ast::Alias{.names = node.at("names"), .metadata = node.value("metadata", "")};
+  if (kind == "cast") return ast::Cast{.type = type_from_json(node.at("type")), .is_try = is_true(node, "is_try")};
+  if (kind == "sort") return SortKey{.ascending = node.at("ascending"), .nulls_first = node.at("nulls_first")};
+  if (kind == "regex") return ast::Star{.frame = request.plan(node.at("frame")), .pattern = node.at("pattern")};
+  if (kind == "ordinal") return ast::Ordinal{node.at("position")};
+  if (kind == "extract") return ast::Extract{};
+  if (kind == "update_field") return ast::UpdateField{sql::parse_column_name(node.at("field").get<std::string>())};
+  if (kind == "over") return over_node(request, node);
+  if (kind == "lambda") return ast::Lambda{node.at("parameters")};
+  if (kind == "subquery") return subquery_node(request, node);
+  if (kind == "python") return PythonCall{request.function(node.at("function"))};
+  not_supported(fmt::format("the expression {}", kind));
+}
+
+}  // namespace
+
+const Json& member(const Json& object, std::string_view key) {
+  static const Json null;
+  const auto found = object.find(key);
+  return found == object.end() ? null : *found;
+}
+
+bool is_true(const Json& object, std::string_view key) { return member(object, key) == true; }
+
+Request::Request(const Json& message, std::string_view payload, const Handles& handles, const Conf& conf)
+    : message_(message), payload_(payload), handles_(handles) {
+  std::vector<int> depths;
+  for (const Json& node : member(message, "expressions")) {
+    int depth = 1;
+    for (const Json& child : member(node, "children")) depth = std::max(depth, depths.at(child) + 1);
+    if (depth > kDeepestExpression)
+      not_supported(fmt::format("an expression nested more than {} deep", kDeepestExpression));
+    depths.push_back(depth);
+    expressions_.push_back(decode_expression(node, conf));
+  }
+}
+
+ast::ExpressionPtr Request::decode_expression(const Json& node, const Conf& conf) const {
+  if (node.at("kind") == "sql") return sql::parse_expression(node.at("text").get<std::string>(), conf);
+  OriginPtr origin;
+  if (const Json& place = member(node, "origin"); !place.is_null())
+    origin = std::make_shared<const Origin>(Origin{.call = place.at(0), .file = place.at(1), .line = place.at(2)});
+  return ast::make_expression(expression_node(*this, node), expressions(member(node, "children")), origin);
+}
+
+const Json& Request::operator[](std::string_view key) const { return member(message_, key); }
+
+std::string Request::text(std::string_view key) const { return (*this)[key]; }
+
+bool Request::flag(std::string_view key) const { return is_true(message_, key); }
+
+PlanPtr Request::plan() const { return handles_.plans.at((*this)["plan"]); }
+
+PlanPtr Request::plan(const Json& handle) const { return handle.is_null() ? nullptr : handles_.plans.at(handle); }
+
+std::shared_ptr<const PythonFunction> Request::function(const Json& handle) const {
+  return handles_.functions.at(handle);
+}
+
+ast::ExpressionPtr Request::expression(const Json& index) const {
+  return index.is_null() ? nullptr : expressions_.at(index);
+}
+
+ast::Expressions Request::expressions(const Json& indexes) const {
+  ast::Expressions found;
+  for (const Json& index : indexes) found.push_back(expression(index));
+  return found;
+}
+
+}  // namespace firedrill::sim
