@@ -122,8 +122,9 @@ class _SeriesRunner(_PandasRunner):
             self._waiting: collections.deque[Any] = collections.deque()
             self._outputs = iter(self.function(self._batches()))
         self._waiting.append(arguments[0] if len(arguments) == 1 else tuple(arguments))
-        outputs, parts = self._outputs, []
-        while sum(map(len, parts)) < size and (part := next(outputs, None)) is not None:
+        outputs = self._outputs
+        parts: list[Any] = []
+        while sum(len(each) for each in parts) < size and (part := next(outputs, None)) is not None:
             parts.append(part)
         return pandas.concat(parts) if parts else []
 

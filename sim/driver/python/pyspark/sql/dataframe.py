@@ -58,7 +58,7 @@ class DataFrame(FrameActions):
     def __getattr__(self, name: str) -> Column:
         if name.startswith("__") or name == "_plan" or name not in self.columns:
             raise no_attribute(name)
-        return self[name]
+        return Column(self[name]._expr)
 
     def __getitem__(self, item: Any) -> Any:
         if isinstance(item, str):

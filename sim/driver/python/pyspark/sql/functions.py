@@ -6,9 +6,9 @@ from __future__ import annotations
 import builtins as _builtins
 
 from _firedrill import registry as _registry
-from _firedrill.function_names import IN_PYSPARK as _IN_PYSPARK
 from _firedrill.arguments import require as _require
 from _firedrill.engine import Expr as _Expr
+from _firedrill.function_names import IN_PYSPARK as _IN_PYSPARK
 
 from pyspark.sql import column as _column
 from pyspark.sql.column import Column

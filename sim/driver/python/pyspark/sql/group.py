@@ -52,7 +52,7 @@ class GroupedData:
     def agg(self, *exprs: Any) -> DataFrame:
         assert exprs, "exprs should not be empty"
         if len(exprs) == 1 and isinstance(exprs[0], dict):
-            functions = {name: _DICT_AGGREGATES.get(how.lower(), how) for name, how in exprs[0].items()}
+            functions = {name: str(_DICT_AGGREGATES.get(how.lower(), how)) for name, how in exprs[0].items()}
             return self._aggregate(
                 [apply(how, 1 if name == "*" else self._frame[name]) for name, how in functions.items()]
             )

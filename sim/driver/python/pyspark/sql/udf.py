@@ -50,7 +50,7 @@ class UserDefinedFunction:
         self.returnType = as_type(returnType, "returnType")
         self.evalType = evalType
         self.deterministic = deterministic
-        self._name = name or getattr(func, "__name__", type(func).__name__)
+        self._name = name or str(getattr(func, "__name__", type(func).__name__))
         self._handles: dict[tuple[str, ...], int] = {}
 
     def _handle(self, keywords: tuple[str, ...] = ()) -> int:

@@ -32,11 +32,15 @@ def assertSchemaEqual(
         if not isinstance(schema, T.StructType):
             raise _failure("NOT_STRUCT", f"Expected a StructType, got {type(schema).__name__}.")
         fields = sorted(schema, key=lambda field: field.name) if ignoreColumnOrder else schema.fields
-        bare = T.StructType([T.StructField("" if ignoreColumnName else f.name, f.dataType, f.nullable) for f in fields])
+        bare = T.StructType(
+            [T.StructField("" if ignoreColumnName else f.name, f.dataType, f.nullable) for f in fields]
+        )
         return bare.toNullable() if ignoreNullable else bare
 
     if repr(comparable(actual)) != repr(comparable(expected)):
-        raise _failure("DIFFERENT_SCHEMA", "Schemas do not match.\n" + _difference([repr(actual)], [repr(expected)]))
+        raise _failure(
+            "DIFFERENT_SCHEMA", "Schemas do not match.\n" + _difference([repr(actual)], [repr(expected)])
+        )
 
 
 def _are_close(a: Any, b: Any, rtol: float, atol: float) -> bool:
@@ -86,6 +90,8 @@ def assertDataFrameEqual(
     if different:
         shown = different[:maxErrors] if showOnlyDiff or maxErrors else pairs
         headline = f"Results do not match: ( {100 * len(different) / len(pairs):.5f} % )\n"
-        error = _failure("DIFFERENT_ROWS", headline + _difference([str(a) for a, _ in shown], [str(b) for _, b in shown]))
+        error = _failure(
+            "DIFFERENT_ROWS", headline + _difference([str(a) for a, _ in shown], [str(b) for _, b in shown])
+        )
         vars(error)["data"] = different[:maxErrors] if includeDiffRows else None
         raise error

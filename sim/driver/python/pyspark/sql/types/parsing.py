@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _NAMED: dict[str, Any] = {
     kind.typeName(): kind
     for name, kind in (vars(atomic) | vars(nested)).items()
-    if name.endswith("Type") and isinstance(kind, type)
+    if name.endswith("Type") and issubclass(kind, atomic.DataType)
 }
 
 
