@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engine/base/conf.hpp"
 #include "engine/expr/scalar_function.hpp"
 #include "engine/plan/plan.hpp"
@@ -16,10 +14,5 @@ PlanPtr optimize(const PlanPtr& plan, const Conf& conf, const EvalContext& conte
 
 // One step of what a LocalRelation without rows implies for the node above it. Adaptive execution reuses it.
 PlanPtr propagate_empty_relation(const PlanPtr& plan);
-
-// For one node, an empty child being a LocalRelation without rows. Returns `node` if that changes nothing.
-PlanPtr propagate_empty_relation(const PlanPtr& node);
-
-std::optional<std::int64_t> max_rows(const PlanPtr& plan);  // None if no bound is known.
 
 }  // namespace firedrill
