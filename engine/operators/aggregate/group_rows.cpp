@@ -8,7 +8,6 @@
 #include "engine/rows/full_size.hpp"
 #include "engine/rows/key_table.hpp"
 #include "engine/rows/sort_rows.hpp"
-#include "engine/rows/words.hpp"
 
 namespace firedrill {
 namespace {
@@ -55,7 +54,6 @@ class Aggregation final : public BlockingOperator {
       return std::nullopt;
     }
     Batch keys = concat(keys_);
-    for (Column& key : keys.columns) key = normalize_floats(key);
     if (!sizes_.empty()) {
       sizes_.resize(keys.rows, {1, 1});
       keys.weights = weights_from(group_weights(keys.columns, sizes_, !node_.after_shuffle));

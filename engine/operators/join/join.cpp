@@ -43,18 +43,13 @@ struct JoinSides {
   const Exprs& held_keys;
 };
 
-// No task sees all that match a broadcast side. If its lone rows count, one more task streams every
-// partition to find them.
-enum class JoinShare { Whole, StreamedRows, HeldRows };
-
 class Joiner final : public Operator {
  public:
   Joiner(const JoinRows& node, const JoinSides& sides, OperatorPtr streamed, OperatorPtr held,
-         JoinShare share, const TaskScope& scope)
+         const TaskScope& scope)
       : node_(node),
         sides_(sides),
         scope_(scope),
-        share_(share),
         streamed_(std::move(streamed), Expressions(sides.streamed_keys, sides.streamed->output(), scope)),
         held_input_(std::move(held)) {
     if (node.condition)
@@ -164,7 +159,6 @@ class Joiner final : public Operator {
 
   std::optional<Batch> match_more() {
     const RowPairs pairs = next_pairs();
-    if (share_ == JoinShare::HeldRows) return std::nullopt;
     if (sides_.gives_pairs) {
       if (pairs.size() == 0) return std::nullopt;
       return join_rows(matcher_->streamed(), *index_, pairs, sides_.held_is_left);
@@ -207,7 +201,7 @@ class Joiner final : public Operator {
 
   std::optional<Batch> finish() {
     finished_ = true;
-    if (!sides_.keeps_held || share_ == JoinShare::StreamedRows) return std::nullopt;
+    if (!sides_.keeps_held) return std::nullopt;
     if (!sides_.gives_pairs) return left_rows(index_->rows(), held_matched_);
     RowPairs pairs;
     add_lone_held_rows(pairs);
@@ -240,7 +234,6 @@ class Joiner final : public Operator {
   const JoinRows& node_;
   JoinSides sides_;
   TaskScope scope_;
-  JoinShare share_;
   EvaluatedInput streamed_;
   OperatorPtr held_input_;  // Until it has been read.
   std::optional<JoinCondition> condition_;
@@ -258,31 +251,24 @@ class Joiner final : public Operator {
 int join_partition_count(const JoinRows& node, const PlanPtr& plan) {
   const JoinSides sides(node, plan);
   const int streamed = partition_count(sides.streamed);
-  if (node.algorithm == Algorithm::Cartesian) return streamed * partition_count(sides.held);
-  if (!sides.held->is<BroadcastRead>() || !sides.keeps_held) return streamed;
-  return sides.gives_pairs ? streamed + 1 : 1;
+  return node.algorithm == Algorithm::Cartesian ? streamed * partition_count(sides.held) : streamed;
 }
 
 OperatorPtr open_node(const JoinRows& node, const PlanPtr& plan, const TaskScope& scope) {
   const JoinSides sides(node, plan);
   OperatorPtr streamed;
   OperatorPtr held;
-  JoinShare share = JoinShare::Whole;
   if (node.algorithm == Algorithm::Cartesian) {
     const int across = partition_count(sides.held);
     streamed = open_operator(sides.streamed, scope.at(scope.partition() / across));
     held = open_operator(sides.held, scope.at(scope.partition() % across));
-  } else if (!sides.held->is<BroadcastRead>()) {
-    streamed = open_operator(sides.streamed, scope);
-    held = open_operator(sides.held, scope);
-  } else if (sides.keeps_held && scope.partition() + 1 == join_partition_count(node, plan)) {
-    share = JoinShare::HeldRows;
-    streamed = open_partitions(sides.streamed, 0, partition_count(sides.streamed), scope);
   } else {
-    share = JoinShare::StreamedRows;
     streamed = open_operator(sides.streamed, scope);
+    if (!sides.held->is<BroadcastRead>()) held = open_operator(sides.held, scope);
+    // Only a task that sees every streamed row can tell which broadcast rows have no match.
+    FD_CHECK(held || !sides.keeps_held || partition_count(sides.streamed) == 1);
   }
-  return std::make_unique<Joiner>(node, sides, std::move(streamed), std::move(held), share, scope);
+  return std::make_unique<Joiner>(node, sides, std::move(streamed), std::move(held), scope);
 }
 
 }  // namespace firedrill

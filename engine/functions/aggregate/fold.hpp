@@ -1,0 +1,109 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/column/builder.hpp"
+#include "engine/column/validity.hpp"
+#include "engine/functions/aggregate/binding.hpp"
+
+namespace firedrill::aggregates {
+
+// The accumulator of a function that folds rows into one state for each group. An Op has
+//   State                          copyable; a new one has seen no row
+//   adder(arguments)               returns the function add(state, row) for that batch
+//   merger(buffers)                likewise
+//   buffers(states), results(states)
+//   any_order()                    whether rows may be added last to first
+//   settle(states)                 optional: called after each batch
+template <class Op>
+class Fold final : public Accumulator {
+ public:
+  explicit Fold(Op op) : op_(std::move(op)) {}
+
+  void resize(std::int64_t groups) override { states_.resize(groups); }
+
+  void update(std::span<const RowIndex> groups, const Batch& arguments) override {
+    const auto add = op_.adder(arguments);
+    if (states_.size() == 1) {
+      State state = std::move(states_[0]);  // So that it can stay in registers.
+      for (std::int64_t row = 0; row < arguments.rows; ++row) add(state, row);
+      states_[0] = std::move(state);
+    } else {
+      fold(groups, add);
+    }
+    settle();
+  }
+
+  void merge(std::span<const RowIndex> groups, const Batch& buffers) override {
+    fold(groups, op_.merger(buffers));
+    settle();
+  }
+
+  // A frame that contains its neighbour at one end starts from its state, so running totals take linear time.
+  void update_frames(std::span<const RowFrame> frames, const Batch& arguments) override {
+    const auto add = op_.adder(arguments);
+    const std::int64_t count = std::ssize(frames);
+    states_.resize(count);
+    for (std::int64_t first = 0, last = 0; first < count; first = ++last) {
+      while (op_.any_order() && last + 1 < count && frames[last + 1].end == frames[first].end &&
+             frames[last + 1].begin >= frames[last].begin) {
+        ++last;
+      }
+      const bool grows = last == first && first > 0 && frames[first - 1].begin == frames[first].begin &&
+                         frames[first - 1].end <= frames[first].end;
+      for (std::int64_t at = last; at >= first; --at) {
+        if (grows || at < last) states_[at] = states_[grows ? at - 1 : at + 1];
+        const RowIndex end = at < last ? frames[at + 1].begin : frames[at].end;
+        for (RowIndex row = grows ? frames[at - 1].end : frames[at].begin; row < end; ++row)
+          add(states_[at], row);
+      }
+    }
+  }
+
+  std::vector<Column> buffers() override { return op_.buffers(states_); }
+  Column results() override { return op_.results(states_); }
+
+ private:
+  using State = Op::State;
+
+  void fold(std::span<const RowIndex> groups, const auto& add) {
+    State* states = states_.data();
+    for (std::int64_t row = 0; row < std::ssize(groups); ++row) add(states[groups[row]], row);
+  }
+
+  void settle() {
+    if constexpr (requires { op_.settle(states_); }) op_.settle(states_);
+  }
+
+  Op op_;
+  std::vector<State> states_;
+};
+
+template <class Op>
+decltype(Definition::start) folding(Op op) {
+  return [op = std::move(op)] { return std::make_unique<Fold<Op>>(op); };
+}
+
+// One row for each state, from a function that gives a T or an optional one.
+template <class T, class State, class ValueOf>
+Column column_of(const DataType& type, std::span<State> states, ValueOf value_of) {
+  std::vector<std::uint8_t> valid(states.size());
+  Column::Layout layout = generate_column<T>(type, std::ssize(states), [&](std::int64_t row) {
+                            const std::optional<T> value = std::invoke(value_of, states[row]);
+                            valid[row] = value.has_value();
+                            return value.value_or(T{});
+                          }).layout();
+  layout.validity = make_validity(layout.size, [&](std::int64_t row) { return valid[row] != 0; });
+  return Column(std::move(layout));
+}
+
+// Argument `index`, and NULL wherever any argument is.
+inline Column where_all_valid(const Batch& arguments, std::size_t index) {
+  Column column = arguments.columns[index];
+  for (const Column& other : arguments.columns) column = column.with_nulls_of(other);
+  return column;
+}
+
+}  // namespace firedrill::aggregates
