@@ -233,10 +233,7 @@ std::string resolve_fields(const PatternFields& fields, std::int64_t& local_micr
   const CivilDate date{.year = static_cast<std::int32_t>(fields.era == 0 ? 1 - year : year),
                        .month = static_cast<int>(fields.month.value_or(1)),
                        .day = static_cast<int>(fields.day.value_or(1))};
-  if (!date.exists()) {
-    return date.day == 29 ? fmt::format("Invalid date 'February 29' as '{}' is not a leap year", date.year)
-                          : fmt::format("Invalid date '{} {}'", to_upper(month_name(date.month)), date.day);
-  }
+  if (!date.exists()) return missing_day_message(date);
   std::int64_t days = date.days();
   if (fields.day_of_year) {
     days = CivilDate{.year = date.year}.days() + *fields.day_of_year - 1;
@@ -255,6 +252,11 @@ std::string resolve_fields(const PatternFields& fields, std::int64_t& local_micr
 }
 
 }  // namespace
+
+std::string missing_day_message(const CivilDate& date) {
+    return date.day == 29 ? fmt::format("Invalid date 'February 29' as '{}' is not a leap year", date.year)
+                          : fmt::format("Invalid date '{} {}'", to_upper(month_name(date.month)), date.day);
+}
 
 std::optional<DatetimePattern::Parsed> DatetimePattern::parse(std::string_view text,
                                                               std::string* reason) const {

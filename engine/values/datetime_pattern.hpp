@@ -46,5 +46,6 @@ class DatetimePattern {
 
 std::string_view month_name(int month);      // From 1.
 std::string_view weekday_name(int weekday);  // Monday is 0.
+std::string missing_day_message(const CivilDate& date);  // Java's words for 30 February.
 
 }  // namespace firedrill

@@ -16,6 +16,7 @@ class Regex {
 
   [[nodiscard]] int group_count() const;
   [[nodiscard]] std::optional<int> group_named(const std::string& name) const;
+  friend bool operator==(const Regex&, const Regex&) = default;  // Whether one is a copy of the other.
 
  private:
   friend class Matcher;

@@ -103,12 +103,27 @@ Binder try_form(Binder strict) {
     function.kernel = tolerant(std::move(function.kernel));
     function.nulls = function.nulls <= Nulls::PropagateOrProduce ? Nulls::PropagateOrProduce : Nulls::Possible;
     function.can_fail = false;
-    function.display = nullptr;
+    if (call.name != site.name) function.display = nullptr;
     call = {site.name, std::make_shared<const ScalarFunction>(std::move(function))};
     bound.nullable = true;
     bound.spelling = nullptr;
     return make_expr(std::move(bound));
   };
+}
+
+Column build_texts(const Arguments& args, const std::function<void(std::string&, std::int64_t)>& write) {
+  std::string text;
+  return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
+    text.clear();
+    write(text, row);
+    out.append(text);
+  });
+}
+
+std::optional<std::string> constant_text(CallSite& site, std::size_t index) {
+  site.coerce(index, String);
+  const Column value = site.constant(index);
+  return value.is_null(0) ? std::nullopt : std::optional(std::string(value.text(0)));
 }
 
 void fail_parameter(ErrorClass type, Text sub_condition, Text parameter, Text function, Text detail) {

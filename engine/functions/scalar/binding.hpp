@@ -64,14 +64,12 @@ Kernel tolerant(Kernel kernel);
 // The try_ form of a function that binds to one kernel.
 Binder try_form(Binder strict);
 
-// Keeps what was made of the last text that it was asked about, such as a compiled pattern, for the task.
-template <class Prepared, class Prepare>
-Prepared& prepared_for(const Arguments& args, Text text, const Prepare& prepare) {
-  using Entry = std::pair<std::string, Prepared>;
-  auto* entry = std::any_cast<Entry>(&args.state);
-  if (entry == nullptr || entry->first != text) entry = &args.state.emplace<Entry>(text, prepare(text));
-  return entry->second;
-}
+// For results that are text: `write(text, row)` appends to an empty string, for each row without a NULL.
+Column build_texts(const Arguments& args, const std::function<void(std::string&, std::int64_t)>& write);
+// The value of an argument that must be a constant string; none if it is NULL.
+std::optional<std::string> constant_text(CallSite& site, std::size_t index);
+// A few functions have one name in SQL and another in the DataFrame API.
+inline bool is_written_in_sql(const CallSite& site) { return site.origin && site.origin->sql; }
 
 [[noreturn]] void fail_parameter(ErrorClass type, Text sub_condition, Text parameter, Text function, Text detail);
 
