@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/error.hpp"
 #include "engine/column/batch.hpp"
 
 namespace arrow::io {
@@ -32,6 +33,8 @@ struct Footer {
   Schema schema;
   Bytes length;
   std::vector<RowGroup> row_groups;
+  // Why Spark can infer no schema from this file. The column at fault has the null type in `schema`.
+  std::optional<SparkError> refusal;
 };
 
 // A Parquet file: real, generated, or written at lesson scale. Safe to use from several threads.
@@ -41,6 +44,10 @@ class ColumnarFile {
   [[nodiscard]] virtual const Footer& footer() const = 0;
   // Batches of at most kBatchRows, with their weights and spreads. `fields` index the footer's schema.
   [[nodiscard]] virtual StreamPtr read(std::size_t row_group, std::span<const std::size_t> fields) const = 0;
+  // Every value of the field in that row group, if all of its pages are encoded by a dictionary.
+  [[nodiscard]] virtual std::optional<Column> dictionary(std::size_t /*row_group*/, std::size_t /*field*/) const {
+    return std::nullopt;
+  }
 };
 
 // A file has bytes, or else it is virtual.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,11 +7,10 @@
 
 #include "engine/expr/scalar_function.hpp"
 #include "engine/io/file_system.hpp"
+#include "engine/io/options.hpp"
 #include "engine/runtime/runtime.hpp"
 
 namespace firedrill {
-
-using Options = std::map<std::string, std::string, std::less<>>;  // Keys in lower case.
 
 // Files as they were listed when a program read them.
 struct FileTable {
@@ -25,7 +23,7 @@ struct FileTable {
   std::vector<FileStatus> files;
   Batch partition_values;  // One row for each file.
 
-  [[nodiscard]] Schema schema() const;  // The data columns, then the partition columns.
+  [[nodiscard]] Schema schema() const;  // The data columns, then the other partition columns.
   [[nodiscard]] bool is_splittable(const FileStatus& file) const;
 };
 

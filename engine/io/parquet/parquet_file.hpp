@@ -10,6 +10,7 @@ namespace firedrill {
 struct ParquetTypeRules {
   bool binary_as_string = false;
   bool infer_timestamp_ntz = true;
+  bool nanos_as_long = false;  // Under `spark.sql.legacy.parquet`.
 };
 
 // Reads the footer of a file's bytes, or gives its virtual file. Throws SparkError if it is not Parquet.

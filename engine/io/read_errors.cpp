@@ -1,0 +1,48 @@
+#include "engine/io/read_errors.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/io/store/paths.hpp"
+
+namespace firedrill {
+
+void fail_read(std::string_view sub_condition, std::string_view path, std::string_view detail) {
+  fail(ErrorClass::Spark, fmt::format("FAILED_READ_FILE.{}", sub_condition),
+       fmt::format("Encountered error while reading file {}. {}", path_as_uri(path), detail));
+}
+
+ReadFailures::ReadFailures(const Options& options, const Conf& conf)
+    : ignore_missing_(
+          OptionReader(options).flag("ignoreMissingFiles", conf.flag("spark.sql.files.ignoreMissingFiles"))),
+      ignore_corrupt_(
+          OptionReader(options).flag("ignoreCorruptFiles", conf.flag("spark.sql.files.ignoreCorruptFiles"))) {}
+
+std::optional<FileContent> ReadFailures::open(const FileSystem& files, const std::string& path,
+                                              WorkProfile& profile) const {
+  std::optional<FileContent> content = files.open(path);
+  profile.steps.emplace_back(work::OpenFile{path, content ? content->version : 0});
+  if (!content && !ignore_missing_) {
+    fail_read("FILE_NOT_EXIST", path,
+              "File does not exist. It is possible the underlying files have been updated.\n"
+              "You can explicitly invalidate the cache in Spark by running 'REFRESH TABLE tableName' command "
+              "in SQL or by recreating the Dataset/DataFrame involved.");
+  }
+  return content;
+}
+
+bool ReadFailures::attempt(const std::string& path, const std::function<void()>& read,
+                           std::string_view sub_condition) const {
+  try {
+    read();
+    return true;
+  } catch (const SparkError& error) {
+    const bool names_itself = error.type() == ErrorClass::NotSupported || error.type() == ErrorClass::Analysis ||
+                              error.condition().starts_with("FAILED_READ_FILE");
+    if (names_itself) throw;
+    // A record that FAILFAST refuses does not make its file corrupt.
+    if (ignore_corrupt_ && !error.condition().starts_with("MALFORMED_RECORD_IN_PARSING")) return false;
+    fail_read(sub_condition, path, error.what());
+  }
+}
+
+}  // namespace firedrill
