@@ -11,8 +11,8 @@ void fail_read(std::string_view sub_condition, std::string_view path, std::strin
        fmt::format("Encountered error while reading file {}. {}", path_as_uri(path), detail));
 }
 
-ReadFailures::ReadFailures(const Options& options, const Conf& conf)
-    : ignore_missing_(
+ReadFailures::ReadFailures(const Options& options, const Conf& conf, Purpose purpose)
+    : purpose_(purpose), ignore_missing_(
           OptionReader(options).flag("ignoreMissingFiles", conf.flag("spark.sql.files.ignoreMissingFiles"))),
       ignore_corrupt_(
           OptionReader(options).flag("ignoreCorruptFiles", conf.flag("spark.sql.files.ignoreCorruptFiles"))) {}
@@ -30,8 +30,7 @@ std::optional<FileContent> ReadFailures::open(const FileSystem& files, const std
   return content;
 }
 
-bool ReadFailures::attempt(const std::string& path, const std::function<void()>& read,
-                           std::string_view sub_condition) const {
+bool ReadFailures::attempt(const std::string& path, const std::function<void()>& read) const {
   try {
     read();
     return true;
@@ -40,8 +39,10 @@ bool ReadFailures::attempt(const std::string& path, const std::function<void()>&
                               error.condition().starts_with("FAILED_READ_FILE");
     if (names_itself) throw;
     // A record that FAILFAST refuses does not make its file corrupt.
-    if (ignore_corrupt_ && !error.condition().starts_with("MALFORMED_RECORD_IN_PARSING")) return false;
-    fail_read(sub_condition, path, error.what());
+    const bool is_bad_record = error.condition().starts_with("MALFORMED_RECORD_IN_PARSING");
+    if (is_bad_record && purpose_ == Purpose::Schema) throw;
+    if (ignore_corrupt_ && !is_bad_record) return false;
+    fail_read(purpose_ == Purpose::Footer ? "CANNOT_READ_FILE_FOOTER" : "NO_HINT", path, error.what());
   }
 }
 

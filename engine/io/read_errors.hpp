@@ -15,16 +15,17 @@ namespace firedrill {
 
 class ReadFailures {
  public:
-  ReadFailures(const Options& options, const Conf& conf);
+  enum class Purpose { Rows, Schema, Footer };
+  ReadFailures(const Options& options, const Conf& conf, Purpose purpose);
 
   // Logs the request. None if the file is missing and that is to be ignored.
   [[nodiscard]] std::optional<FileContent> open(const FileSystem& files, const std::string& path,
                                                 WorkProfile& profile) const;
   // Runs `read`. False if it met a corrupt file and that is to be ignored; else its error names the file.
-  bool attempt(const std::string& path, const std::function<void()>& read,
-               std::string_view sub_condition = "NO_HINT") const;
+  bool attempt(const std::string& path, const std::function<void()>& read) const;
 
  private:
+  Purpose purpose_;
   bool ignore_missing_;
   bool ignore_corrupt_;
 };

@@ -33,7 +33,7 @@ class SplitsStream final : public BatchStream {
         conf_(conf),
         profile_(profile),
         context_(context),
-        failures_(scan.table->options, conf),
+        failures_(scan.table->options, conf, ReadFailures::Purpose::Rows),
         data_columns_(data_columns_of(scan)),
         rows_wanted_(scan.limit) {
     for (const ExprPtr& filter : scan.filters) {

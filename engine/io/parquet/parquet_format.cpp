@@ -113,7 +113,7 @@ DataType merge_footers(std::span<const std::string> paths, const ReadFailures& f
     const std::optional<FileContent> content = failures.open(files, path, profile);
     std::shared_ptr<const ColumnarFile> file;
     const auto read_footer = [&] { file = open_parquet(*content, type_rules(conf)); };
-    if (!content || !failures.attempt(path, read_footer, "CANNOT_READ_FILE_FOOTER")) continue;
+    if (!content || !failures.attempt(path, read_footer)) continue;
     if (file->footer().refusal) throw SparkError(*file->footer().refusal);
     merged = merge_schemas(merged, DataType::struct_of(file->footer().schema), conf);
   }
@@ -126,7 +126,7 @@ std::optional<Schema> infer_parquet_schema(const FileTable& table, Runtime& runt
   const bool merges = OptionReader(table.options).flag("mergeSchema", runtime.conf.flag("spark.sql.parquet.mergeSchema"));
   if (!merges && !paths.empty()) paths.resize(1);
   const int tasks = static_cast<int>(std::min<std::size_t>(paths.size(), runtime.jobs.default_parallelism()));
-  const auto read_footers = [paths, tasks, failures = ReadFailures(table.options, runtime.conf), files = runtime.files,
+  const auto read_footers = [paths, tasks, failures = ReadFailures(table.options, runtime.conf, ReadFailures::Purpose::Footer), files = runtime.files,
                              conf = runtime.conf](int task, WorkProfile& profile) {
     const std::span own(paths.begin() + task * std::ssize(paths) / tasks,
                         paths.begin() + (task + 1) * std::ssize(paths) / tasks);
