@@ -1,9 +1,10 @@
 #pragma once
 
-#include <arrow/io/interfaces.h>
-
 #include <string>
 #include <string_view>
+
+#include <arrow/io/interfaces.h>
+#include <arrow/result.h>
 
 namespace firedrill {
 
@@ -29,7 +30,9 @@ class HostFile final : public arrow::io::RandomAccessFile {
 
   // It is shared, so it has no position.
   arrow::Result<std::int64_t> Read(std::int64_t /*count*/, void* /*out*/) override { return no_position(); }
-  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(std::int64_t /*count*/) override { return no_position(); }
+  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(std::int64_t /*count*/) override {
+    return no_position();
+  }
   arrow::Status Seek(std::int64_t /*position*/) override { return no_position(); }
   [[nodiscard]] arrow::Result<std::int64_t> Tell() const override { return no_position(); }
   arrow::Status Close() override { return arrow::Status::OK(); }
