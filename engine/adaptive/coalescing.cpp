@@ -150,11 +150,11 @@ std::int64_t least_tasks(const PlanningContext& context) {
              : 1;
 }
 
-PhysicalPtr with_reads(const PhysicalPtr& plan, const std::map<int, AdaptiveRead>& by_stage) {
+PhysicalPtr with_reads(const PhysicalPtr& plan, const std::map<const QueryStage*, AdaptiveRead>& by_stage) {
   const QueryStage* stage = shuffle_stage(plan);
   if (stage == nullptr)
     return map_children(plan, [&](const PhysicalPtr& child) { return with_reads(child, by_stage); });
-  const auto found = by_stage.find(stage->id);
+  const auto found = by_stage.find(stage);
   if (found == by_stage.end()) return plan;
   return make_physical(found->second, {plan->is<AdaptiveRead>() ? plan->child() : plan});
 }
@@ -168,7 +168,7 @@ PhysicalPtr coalesce_partitions(const PhysicalPtr& plan, const PlanningContext& 
   double total = 0;
   for (const CoalesceGroup& group : groups) total += static_cast<double>(group.bytes());
 
-  std::map<int, AdaptiveRead> by_stage;
+  std::map<const QueryStage*, AdaptiveRead> by_stage;
   for (const CoalesceGroup& group : groups) {
     const auto tasks = static_cast<double>(least_tasks(context));
     const std::int64_t share =
@@ -176,7 +176,7 @@ PhysicalPtr coalesce_partitions(const PhysicalPtr& plan, const PlanningContext& 
     std::vector<AdaptiveRead> reads =
         GroupCoalescer(group, std::max<std::int64_t>(share, 1), context.conf).coalesce();
     for (std::size_t index = 0; index < reads.size(); ++index)
-      by_stage[shuffle_stage(group.reads[index])->id] = std::move(reads[index]);
+      by_stage[shuffle_stage(group.reads[index])] = std::move(reads[index]);
   }
   return with_reads(plan, by_stage);
 }

@@ -112,8 +112,8 @@ PlanPair replan(const PlanPair& current, const std::optional<Distribution>& resu
       physical = ensure_requirements(split, result, conf);
     }
   }
-  if (has_stray_broadcast(physical) || plan_cost(physical, forced) > plan_cost(current.physical, forced))
-    return current;
+  if (has_stray_broadcast(physical) && !has_stray_broadcast(current.physical)) return current;
+  if (plan_cost(physical, forced) > plan_cost(current.physical, forced)) return current;
   return {logical, physical};
 }
 

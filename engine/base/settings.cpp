@@ -126,6 +126,7 @@ constexpr Setting kSettings[] = {
     {"spark.sql.execution.useObjectHashAggregateExec", Flag, "true"},
     {"spark.sql.objectHashAggregate.sortBased.fallbackThreshold", Integer, "128"},
     {"spark.sql.constraintPropagation.enabled", Flag, "true"},
+    {"spark.sql.optimizer.dynamicPartitionPruning.enabled", Flag, "true"},
     {"spark.sql.optimizer.excludedRules", Text},
     {"spark.sql.optimizer.windowGroupLimitThreshold", Integer, "1000"},
     {"spark.sql.inMemoryColumnarStorage.batchSize", Count, "10000"},

@@ -83,8 +83,11 @@ Batch collect_rows(Query& query) {
 Batch take_rows(Query& query, std::int64_t count) {
   const PhysicalPtr& plan = query.final_plan();
   if (is_collected_on_driver(plan)) return collect_rows(query);
-  return collect_first(query.scope(), lower(query.scope(), plan).then(Limit{.count = count, .global = false}),
-                       count);
+  return take_rows(query.scope(), lower(query.scope(), plan), count);
+}
+
+Batch take_rows(QueryScope& scope, const StagePlan& plan, std::int64_t count) {
+  return collect_first(scope, plan.then(Limit{.count = count, .global = false}), count);
 }
 
 std::vector<Batch> collect_each_partition(Query& query) {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "engine/execution/actions.hpp"
 #include "engine/execution/cache.hpp"
+#include "engine/execution/kept_broadcast.hpp"
 #include "engine/execution/stage_jobs.hpp"
-#include "engine/expr/build.hpp"
+#include "engine/execution/subqueries.hpp"
 #include "engine/planner/file_scan.hpp"
 #include "engine/planner/joins.hpp"
 
@@ -14,10 +14,6 @@ namespace {
 
 const Limit& limit_of(const PhysicalPtr& plan) {
   return plan->is<TakeOrdered>() ? plan->as<TakeOrdered>()->limit : plan->as<CollectLimit>()->limit;
-}
-
-PlanPtr with_subquery_values(QueryScope& scope, const PlanPtr& node) {
-  return with_expressions(node, [&](const ExprPtr& expr) { return with_subquery_values(scope, expr); });
 }
 
 class Lowering {
@@ -55,9 +51,9 @@ class Lowering {
     if (const auto* join = node->as<JoinRows>();
         join != nullptr && join->algorithm == JoinRows::Algorithm::BroadcastNestedLoop &&
         keeps_build_side(*join)) {
-      // Only a task that sees all streamed rows knows which broadcast rows have no match.
-      PlanPtr& streamed = children[join->build_left ? 1 : 0];
-      streamed = make_plan(Coalesce{1}, {with_some_partition(streamed)});
+      const QueryStage& built = *plan->child(join->build_left ? 0 : 1)->as<QueryStage>();
+      result_.root = with_children(node, std::move(children));
+      return join_keeping_broadcast(scope_, result_, *built.result);
     }
     return with_children(node, std::move(children));
   }
@@ -74,7 +70,7 @@ class Lowering {
   PlanPtr read_stage(const QueryStage& stage, const Exprs& columns) {
     if (const auto* cached = stage.source->as<CachedRelation>()) return read_cache(*cached);
     if (stage.exchange() == nullptr)
-      return make_plan(BroadcastRead{columns, broadcast_of(scope_, stage.result)});
+      return make_plan(BroadcastRead{columns, finished_broadcast(scope_, stage).broadcast});
     return read_whole_shuffle(columns, shuffle_of(scope_, *stage.result));
   }
 
@@ -126,24 +122,6 @@ class Lowering {
 }  // namespace
 
 StagePlan lower(QueryScope& scope, const PhysicalPtr& plan) { return Lowering(scope).run(plan); }
-
-ExprPtr with_subquery_values(QueryScope& scope, const ExprPtr& expr) {
-  return rewrite_up(expr, [&](const ExprPtr& node) {
-    if (!node->is<Subquery>()) return node;
-    QueryScope::ScalarQuery& subquery = scope.subquery(node->as<Subquery>()->plan);
-    if (!subquery.value) {
-      const Batch rows = take_rows(*subquery.query, 2);
-      if (rows.rows > 1) {
-        SparkError error(ErrorClass::Spark, "SCALAR_SUBQUERY_TOO_MANY_ROWS",
-                         "More than one row returned by a subquery used as an expression.");
-        error.locate(node->origin);
-        throw SparkError(error);
-      }
-      subquery.value = rows.rows == 0 ? Column::nulls(node->type, 1) : rows.columns[0].with_spread(nullptr);
-    }
-    return literal(*subquery.value);
-  });
-}
 
 StagePlan limit_each_task(QueryScope& scope, const PhysicalPtr& limit) {
   StagePlan input = lower(scope, limit->child());

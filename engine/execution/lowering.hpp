@@ -9,8 +9,6 @@ namespace firedrill {
 // stage's tasks cannot start without: subqueries, broadcasts and the sampling for a range shuffle.
 StagePlan lower(QueryScope& scope, const PhysicalPtr& plan);
 
-ExprPtr with_subquery_values(QueryScope& scope, const ExprPtr& expr);
-
 // The two halves of a CollectLimit or TakeOrdered: what each task does, and what is done with all their rows.
 StagePlan limit_each_task(QueryScope& scope, const PhysicalPtr& limit);
 PlanPtr limit_merged_rows(QueryScope& scope, const PhysicalPtr& limit, PlanPtr rows);

@@ -41,7 +41,7 @@ QueryScope::QueryScope(Runtime& runtime, IdCounters& counters)
 
 QueryScope::~QueryScope() = default;
 
-QueryScope::ScalarQuery& QueryScope::subquery(const PlanPtr& optimized) {
+QueryScope::NestedQuery& QueryScope::subquery(const PlanPtr& optimized) {
   const auto [entry, is_new] = subqueries.try_emplace(fingerprint(optimized));
   if (is_new) entry->second.id = static_cast<int>(subqueries.size());
   if (!entry->second.query)

@@ -32,12 +32,12 @@ struct QueryScope {
     return {.query_start_micros = setting.query_start_micros};
   }
 
-  struct ScalarQuery {
+  struct NestedQuery {
     int id = 0;
     std::unique_ptr<Query> query;
-    std::optional<Column> value;
+    std::optional<Column> values;
   };
-  ScalarQuery& subquery(const PlanPtr& optimized);
+  NestedQuery& subquery(const PlanPtr& optimized);
 
   JobRunner& jobs;
   IdCounters& ids;
@@ -45,7 +45,7 @@ struct QueryScope {
   PlanningContext planning;
   std::map<std::string, std::shared_ptr<StageOutput>> stages;  // By what they compute.
   std::map<JobId, std::shared_ptr<StageOutput>> running;
-  std::map<std::string, ScalarQuery> subqueries;
+  std::map<std::string, NestedQuery> subqueries;
   std::function<void()> on_plan_change;
 };
 

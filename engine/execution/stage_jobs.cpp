@@ -8,6 +8,7 @@
 #include "engine/adaptive/map_status.hpp"
 #include "engine/execution/lowering.hpp"
 #include "engine/execution/range_bounds.hpp"
+#include "engine/execution/subqueries.hpp"
 
 namespace firedrill {
 namespace {
@@ -77,7 +78,9 @@ void finish_broadcast(QueryScope& scope, StageOutput& stage) {
          fmt::format("Cannot broadcast the table that is larger than {}: {}.", spark_size_text(limit),
                      spark_size_text(build.bytes)));
   }
-  stage.broadcast = make_broadcast(build.id, schema_of(stage.plan->output()), std::move(batches));
+  stage.broadcast = make_broadcast(build.id, schema_of(stage.plan->output()), batches);
+  stage.broadcast_id = build.id;
+  stage.broadcast_rows = std::move(batches);
   stage.statistics = {static_cast<double>(build.bytes.count()), build.rows, true};
 }
 
@@ -138,12 +141,11 @@ const std::shared_ptr<Shuffle>& shuffle_of(QueryScope& scope, StageOutput& stage
   return stage.shuffle;
 }
 
-const std::shared_ptr<const Broadcast>& broadcast_of(QueryScope& scope,
-                                                     const std::shared_ptr<StageOutput>& stage) {
-  if (stage->broadcast) return stage->broadcast;
+const StageOutput& finished_broadcast(QueryScope& scope, const QueryStage& stage) {
+  if (stage.is_finished()) return *stage.result;
   // Only a plan without AQE gets here, and only such a plan has a time limit.
   const std::int64_t start = scope.jobs.now_micros();
-  finish_any_stage(scope, {stage});
+  finish_any_stage(scope, {stage.result});
   const Duration limit = scope.conf().duration("spark.sql.broadcastTimeout");
   if (limit > Duration{} && std::chrono::microseconds(scope.jobs.now_micros() - start) > limit) {
     fail(ErrorClass::Spark, "",
@@ -152,7 +154,7 @@ const std::shared_ptr<const Broadcast>& broadcast_of(QueryScope& scope,
              "joins off by setting spark.sql.autoBroadcastJoinThreshold to -1.",
              std::chrono::duration_cast<std::chrono::seconds>(limit).count()));
   }
-  return stage->broadcast;
+  return *stage.result;
 }
 
 std::shared_ptr<Shuffle> make_shuffle(QueryScope& scope, StagePlan input, ShuffleWrite write) {

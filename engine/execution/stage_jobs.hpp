@@ -14,8 +14,7 @@ void cancel_stages(QueryScope& scope);
 
 // For the stage that reads them. A shuffle may not have run yet: then it runs in the reader's job.
 const std::shared_ptr<Shuffle>& shuffle_of(QueryScope& scope, StageOutput& stage);
-const std::shared_ptr<const Broadcast>& broadcast_of(QueryScope& scope,
-                                                     const std::shared_ptr<StageOutput>& stage);
+const StageOutput& finished_broadcast(QueryScope& scope, const QueryStage& stage);
 
 std::shared_ptr<Shuffle> make_shuffle(QueryScope& scope, StagePlan input, ShuffleWrite write);
 

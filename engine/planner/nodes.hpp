@@ -89,6 +89,8 @@ struct StageOutput {
   PhysicalPtr plan;  // From the exchange or cached relation down, as it runs.
   std::shared_ptr<Shuffle> shuffle;
   std::shared_ptr<const Broadcast> broadcast;
+  std::int64_t broadcast_id = 0;
+  std::vector<Batch> broadcast_rows;
   std::shared_ptr<Stage> collector;           // Of a broadcast's rows, while its job runs.
   std::optional<Statistics> statistics;       // Once it has finished.
   std::vector<std::int64_t> partition_bytes;  // Of a finished shuffle with map tasks, as AQE sees them.
@@ -128,6 +130,7 @@ struct StartedPlan {
   // The stage, if no operator is above it.
   [[nodiscard]] const QueryStage* stage() const { return physical->as<QueryStage>(); }
   [[nodiscard]] Exprs output(const Plans& /*children*/) const { return logical->output(); }
+  [[nodiscard]] std::string identity() const { return fingerprint(physical->node); }
 };
 
 bool is_broadcast(const PhysicalPtr& plan);  // The exchange or its stage.

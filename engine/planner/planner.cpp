@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/planner/aggregates.hpp"
+#include "engine/planner/dynamic_pruning.hpp"
 #include "engine/planner/file_scan.hpp"
 #include "engine/planner/joins.hpp"
 #include "engine/planner/nodes.hpp"
@@ -162,7 +163,7 @@ PlanPtr prepare_for_planning(const PlanPtr& optimized, const Conf& conf) {
 }
 
 PhysicalPtr choose_operators(const PlanPtr& prepared, const PlanningContext& context) {
-  return OperatorChooser(prepared, context).plan(prepared);
+  return with_dynamic_pruning(OperatorChooser(prepared, context).plan(prepared), context.conf);
 }
 
 }  // namespace firedrill

@@ -64,9 +64,9 @@ class PhysicalShower {
     for (const PhysicalPtr& child : (is_result ? plan->child() : plan)->children)
       shown.children.push_back(show(child, compiled));
     for (const PlanPtr& subquery : subquery_plans(plan->node)) {
-      const QueryScope::ScalarQuery& scalar = query_.scope().subquery(subquery);
+      const QueryScope::NestedQuery& nested = query_.scope().subquery(subquery);
       shown.nested.push_back(
-          shown_above(show_query(*scalar.query), "Subquery", fmt::format("subquery#{}", scalar.id), {}));
+          shown_above(show_query(*nested.query), "Subquery", fmt::format("subquery#{}", nested.id), {}));
     }
     if (const auto* cached = plan->as<CachedRelation>()) shown.nested.push_back(show_cached(*cached));
     if (!compiled || !plan->is<FileScan>() || plan->as<FileScan>()->table->format != "parquet") return shown;
