@@ -1,0 +1,124 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "engine/io/file_system.hpp"
+#include "sim/platform/cluster.hpp"
+#include "sim/platform/faults.hpp"
+
+// A cluster that runs stages with given profiles, and no engine.
+namespace firedrill::sim::testing {
+
+inline work::Compute seconds_of_cpu(double seconds) {
+  return {work::Operation::Generate, static_cast<std::int64_t>(seconds * 1e9 / price_of(Cost::GenerateRow).nanoseconds)};
+}
+
+class FakeStage final : public Stage {
+ public:
+  using Script = std::function<WorkProfile(int partition)>;
+  static constexpr Bytes kBlock = mebibytes(1);
+
+  FakeStage(int count, Script script) : script_(std::move(script)) { tasks = count; }
+
+  [[nodiscard]] TaskResult compute(int partition) const override {
+    TaskResult result;
+    for (const auto& parent : parents) {
+      const ShuffleSlice slice{0, parent->map_stage->tasks, partition, partition + 1};
+      result.profile.steps.emplace_back(work::FetchShuffle{parent, slice});
+    }
+    const WorkProfile own = script_(partition);
+    result.profile.steps.append_range(own.steps);
+    result.profile.error = own.error;
+    if (shuffle_ != nullptr) {
+      result.profile.steps.emplace_back(work::WriteShuffle{kBlock * shuffle_->reducers});
+      result.map_output = std::make_shared<MapOutput>(std::vector(shuffle_->reducers, kBlock));
+    }
+    return result;
+  }
+
+  void commit(int partition, TaskResult result) override {
+    ++commits[partition];
+    if (shuffle_ != nullptr) shuffle_->outputs[partition] = std::move(result.map_output);
+  }
+
+  void read_from(const std::shared_ptr<FakeStage>& map_stage, int shuffle_id) {
+    parents.push_back(std::make_shared<Shuffle>(shuffle_id, tasks, map_stage));
+    parents.back()->outputs.resize(map_stage->tasks);
+    map_stage->output = map_stage->shuffle_ = parents.back().get();
+  }
+
+  [[nodiscard]] bool committed_each_once() const {
+    return std::ssize(commits) == tasks && std::ranges::all_of(commits, [](auto entry) { return entry.second == 1; });
+  }
+
+  std::map<int, int> commits;
+
+ private:
+  Script script_;
+  Shuffle* shuffle_ = nullptr;
+};
+
+inline std::shared_ptr<FakeStage> stage_of(int tasks, const std::vector<work::Step>& steps) {
+  return std::make_shared<FakeStage>(tasks, [steps](int) { return WorkProfile{steps}; });
+}
+
+struct Setup {
+  ClusterSpec cluster;
+  std::vector<Event> events;
+  std::uint64_t seed = 0;
+  int threads = 1;
+};
+
+class TestCluster {
+ public:
+  explicit TestCluster(Setup setup = {}) : setup_(std::move(setup)) {
+    Conf conf;
+    for (const auto& [key, value] : setup_.cluster.spark_conf) conf.set(key, value);
+    faults_.begin();
+    cluster_.start();
+    Surroundings around{loop, cluster_.driver(), store_, *files_, lookahead_, spark, RandomStream(setup_.seed)};
+    around.on_stage_progress = [this](int stage, double share) { faults_.stage_progressed(stage, share); };
+    application = std::make_unique<Application>(std::move(around), cluster_.settings_for(conf));
+    cluster_.attach(*application, conf);
+    faults_.aim_at(application.get(), &cluster_);
+  }
+
+  // The job's error, or "".
+  std::string run(const std::shared_ptr<Stage>& stage) {
+    try {
+      application->run({stage, std::views::iota(0, stage->tasks) | std::ranges::to<std::vector>()});
+    } catch (const SparkError& error) {
+      return error.what();
+    }
+    return "";
+  }
+
+  [[nodiscard]] std::vector<TaskRecord> tasks_where(const std::function<bool(const TaskRecord&)>& wanted) const {
+    return spark.stages | std::views::transform(&StageRecord::tasks) | std::views::join | std::views::filter(wanted) |
+           std::ranges::to<std::vector>();
+  }
+  [[nodiscard]] std::vector<TaskRecord> failures(TaskFailure::Kind kind) const {
+    return tasks_where([&](const TaskRecord& task) { return task.failure && task.failure->kind == kind; });
+  }
+
+  EventLoop loop;
+  Record record;
+  ApplicationRecord spark;
+
+ private:
+  Setup setup_;
+  std::shared_ptr<FileSystem> files_ = local_file_system();
+  ObjectStore store_{loop, costs::kCloudStore};
+  Lookahead lookahead_{setup_.threads};
+  Cluster cluster_{loop, setup_.cluster, record.clusters.emplace_back()};
+  Faults faults_{loop, lookahead_, setup_.events, record};
+
+ public:
+  std::unique_ptr<Application> application;  // Last, so that it stops first.
+};
+
+}  // namespace firedrill::sim::testing
