@@ -27,9 +27,7 @@ constexpr Setting kSettings[] = {
     // Scheduling and failure.
     {"spark.task.cpus", Count, "1"},
     {"spark.task.maxFailures", Count, "4"},
-    {"spark.task.maxDirectResultSize", Size, "1m"},
     {"spark.stage.maxConsecutiveAttempts", Count, "4"},
-    {"spark.locality.wait", Milliseconds, "3s"},
     {"spark.executor.heartbeatInterval", Milliseconds, "10s"},
     {"spark.network.timeout", Seconds, "120s"},
     {"spark.network.timeoutInterval", Milliseconds, "60s"},
@@ -45,7 +43,6 @@ constexpr Setting kSettings[] = {
     {"spark.dynamicAllocation.executorIdleTimeout", Seconds, "60s"},
     // Shuffles.
     {"spark.shuffle.compress", Flag, "true"},
-    {"spark.shuffle.spill.compress", Flag, "true"},
     {"spark.shuffle.sort.bypassMergeThreshold", Integer, "200"},
     {"spark.shuffle.accurateBlockThreshold", Size, "100m"},
     {"spark.shuffle.minNumPartitionsToHighlyCompress", Count, "2000"},

@@ -2,20 +2,15 @@
 
 #include <algorithm>
 #include <atomic>
+#include <future>
+
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
-#include <future>
 
 namespace firedrill::sim {
 namespace {
 
 constexpr std::size_t kForeseenPerThread = 4;
-
-auto blocks_written(const TaskResult& result) {
-  return result.profile.steps |
-         std::views::filter([](const work::Step& step) { return std::holds_alternative<work::WriteCache>(step); }) |
-         std::views::transform([](const work::Step& step) { return std::get<work::WriteCache>(step).block; });
-}
 
 }  // namespace
 
@@ -23,10 +18,14 @@ auto blocks_written(const TaskResult& result) {
 class Lookahead::Computation {
  public:
   Computation(const Stage& stage, int partition)
-      : stage_(&stage), partition_(partition), task_([&stage, partition] { return stage.compute(partition); }) {}
+      : stage_(&stage),
+        partition_(partition),
+        task_([&stage, partition] { return stage.compute(partition); }) {}
 
   [[nodiscard]] bool of(const Stage& stage) const { return stage_ == &stage; }
-  [[nodiscard]] bool of(const Stage& stage, int partition) const { return of(stage) && partition_ == partition; }
+  [[nodiscard]] bool of(const Stage& stage, int partition) const {
+    return of(stage) && partition_ == partition;
+  }
   [[nodiscard]] bool finished() const { return result_.wait_for(Duration{}) == std::future_status::ready; }
 
   void run_if_unclaimed() {
@@ -59,7 +58,8 @@ std::size_t Lookahead::window() const { return thread_count_ == 1 ? 0 : kForesee
 
 void Lookahead::foresee(const Stage& stage, std::span<const int> partitions) {
   for (const int partition : partitions) {
-    if (std::ranges::any_of(foreseen_, [&](const auto& other) { return other->of(stage, partition); })) continue;
+    if (std::ranges::any_of(foreseen_, [&](const auto& other) { return other->of(stage, partition); }))
+      continue;
     if (!threads_) threads_ = std::make_unique<Threads>(thread_count_ - 1);
     foreseen_.push_back(std::make_shared<Computation>(stage, partition));
     boost::asio::post(*threads_, [computation = foreseen_.back()] { computation->run_if_unclaimed(); });
@@ -67,7 +67,8 @@ void Lookahead::foresee(const Stage& stage, std::span<const int> partitions) {
 }
 
 TaskResult Lookahead::take(const Stage& stage, int partition) {
-  const auto found = std::ranges::find_if(foreseen_, [&](const auto& other) { return other->of(stage, partition); });
+  const auto found =
+      std::ranges::find_if(foreseen_, [&](const auto& other) { return other->of(stage, partition); });
   if (found == foreseen_.end()) return stage.compute(partition);
   const std::shared_ptr<Computation> wanted = *found;
   foreseen_.erase(found);
@@ -76,23 +77,12 @@ TaskResult Lookahead::take(const Stage& stage, int partition) {
   for (auto next = foreseen_.begin(); next != foreseen_.end() && !wanted->finished(); ++next) {
     (*next)->run_if_unclaimed();
   }
-  TaskResult result = wanted->await();
-  if (builds_cached_block(result)) return stage.compute(partition);
-  return result;
-}
-
-// If another task has cached the block since, this one would now read it instead.
-bool Lookahead::builds_cached_block(const TaskResult& result) const {
-  return std::ranges::any_of(blocks_written(result), [&](work::CacheBlockId block) { return cached_.contains(block); });
-}
-
-void Lookahead::commit(Stage& stage, int partition, TaskResult result) {
-  for (const work::CacheBlockId block : blocks_written(result)) cached_.insert(block);
-  stage.commit(partition, std::move(result));
+  return wanted->await();
 }
 
 void Lookahead::discard(const Stage& stage) {
-  auto doomed = foreseen_ | std::views::filter([&](const auto& computation) { return computation->of(stage); });
+  auto doomed =
+      foreseen_ | std::views::filter([&](const auto& computation) { return computation->of(stage); });
   for (const auto& computation : doomed) computation->withdraw();
   for (const auto& computation : doomed) computation->dispose();
   std::erase_if(foreseen_, [&](const auto& computation) { return computation->of(stage); });

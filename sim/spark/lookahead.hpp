@@ -2,7 +2,6 @@
 
 #include <deque>
 #include <memory>
-#include <set>
 #include <span>
 
 #include "engine/runtime/stage.hpp"
@@ -20,7 +19,6 @@ class Lookahead {
   // The stage must live until its tasks are taken or discarded.
   void foresee(const Stage& stage, std::span<const int> partitions);
   [[nodiscard]] TaskResult take(const Stage& stage, int partition);
-  void commit(Stage& stage, int partition, TaskResult result);
 
   // Both return once no thread is at work on what they discard.
   void discard(const Stage& stage);
@@ -30,11 +28,8 @@ class Lookahead {
   class Computation;
   struct Threads;
 
-  [[nodiscard]] bool builds_cached_block(const TaskResult& result) const;
-
   int thread_count_;
   std::deque<std::shared_ptr<Computation>> foreseen_;
-  std::set<work::CacheBlockId> cached_;
   std::unique_ptr<Threads> threads_;  // Started when first needed.
 };
 

@@ -1,9 +1,9 @@
 #include "sim/spark/scheduler/dag_scheduler.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <ranges>
+
+#include <fmt/format.h>
 
 namespace firedrill::sim {
 
@@ -39,7 +39,8 @@ int DagScheduler::submit(const Job& job, SparkJobRecord record) {
 
 // Ancestors get their ids first.
 DagScheduler::StageState& DagScheduler::plan(const std::shared_ptr<Stage>& stage, SparkJobRecord& job) {
-  const auto shared = stage->output == nullptr ? stage_of_shuffle_.end() : stage_of_shuffle_.find(stage->output->id);
+  const auto shared =
+      stage->output == nullptr ? stage_of_shuffle_.end() : stage_of_shuffle_.find(stage->output->id);
   StageState* state = shared == stage_of_shuffle_.end() ? nullptr : &stages_.at(shared->second);
   if (state != nullptr && state->jobs.contains(job.id)) return *state;
 
@@ -94,8 +95,9 @@ void DagScheduler::start_what_can(StageState& state, std::set<int>& visited) {
 
 void DagScheduler::start_attempt(StageState& state) {
   const Stage& stage = *state.stage;
-  const std::vector<int> partitions = stage.output == nullptr ? std::ranges::to<std::vector>(state.unfinished)
-                                                              : environment_.map_outputs.missing(*stage.output);
+  const std::vector<int> partitions = stage.output == nullptr
+                                          ? std::ranges::to<std::vector>(state.unfinished)
+                                          : environment_.map_outputs.missing(*stage.output);
   const int job = *state.jobs.begin();
   state.running = std::make_shared<TaskSet>(state.stage, record_.stages.size(), partitions);
   record_.stages.push_back({.id = state.id,
@@ -142,7 +144,8 @@ void DagScheduler::end_job(int job, const std::optional<std::string>& failure) {
     StageState& state = stages_.at(planned.id);
     state.jobs.erase(job);
     if (!state.jobs.empty()) continue;
-    end_attempt(state, complete(state) ? std::nullopt : std::optional(failure.value_or("No job needs this stage")));
+    end_attempt(state,
+                complete(state) ? std::nullopt : std::optional(failure.value_or("No job needs this stage")));
     if (state.attempts > 0) tasks_.kill_tasks(state.id, failure ? "Stage cancelled" : "Stage finished");
     if (state.stage->output != nullptr) stage_of_shuffle_.erase(state.stage->output->id);
     stages_.erase(planned.id);
@@ -166,7 +169,8 @@ std::optional<SparkError> DagScheduler::take_error(int job) {
 }
 
 // Spark 4 hands the program a task's own error if it has one, and wraps only the others.
-void DagScheduler::abort(StageState& state, const std::string& reason, const std::optional<SparkError>& cause) {
+void DagScheduler::abort(StageState& state, const std::string& reason,
+                         const std::optional<SparkError>& cause) {
   const std::string message = "Job aborted due to stage failure: " + reason;
   end_attempt(state, message);
   for (const int job : std::set(state.jobs)) {
@@ -184,7 +188,7 @@ void DagScheduler::commit(StageState& state, RunningTask& task) {
   const int partition = task.record.partition;
   const Shuffle* output = state.stage->output;
   const bool first = output == nullptr ? state.unfinished.erase(partition) > 0 : !output->outputs[partition];
-  if (first) environment_.lookahead.commit(*state.stage, partition, std::move(task.result));
+  if (first) state.stage->commit(partition, std::move(task.result));
   if (output != nullptr) {
     environment_.map_outputs.add(*output, partition, task.executor.id, std::move(task.shuffle_file));
   }
