@@ -159,7 +159,10 @@ def _unconvertible(value: object, data_type: T.DataType) -> Exception:
 def _in_order(frame: Any, schema: T.StructType) -> Any:
     """The frame's columns in the schema's order: by name if they have names, else by place."""
     if not isinstance(frame, pandas.DataFrame):
-        message = f"Return type of the user-defined function should be pandas.DataFrame, but is {type(frame).__name__}."
+        message = (
+            "Return type of the user-defined function should be pandas.DataFrame, but is "
+            f"{type(frame).__name__}."
+        )
         raise type_error("UDF_RETURN_TYPE", message)
     if frame.empty and not len(frame.columns):
         return frame

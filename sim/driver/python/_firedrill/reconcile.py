@@ -31,7 +31,10 @@ def _converted(value: Column, source: T.DataType, target: T.DataType, name: str)
         inner, wanted = source.elementType, target.elementType
         return apply("transform", value, F._lambda(lambda element: _converted(element, inner, wanted, name)))
     if not _is_storable(source, target):
-        message = f'Column or field `{name}` is of type "{source._ddl()}" while it\'s required to be "{target._ddl()}".'
+        message = (
+            f'Column or field `{name}` is of type "{source._ddl()}" while it\'s required to be '
+            f'"{target._ddl()}".'
+        )
         raise AnalysisException(
             f"[INVALID_COLUMN_OR_FIELD_DATA_TYPE] {message}", "INVALID_COLUMN_OR_FIELD_DATA_TYPE"
         )

@@ -106,16 +106,22 @@ class _SeriesRunner(_PandasRunner):
         arguments = self.arguments(reader, schema, size)
         made = self._iterate(arguments, size) if self.details["iterates"] else self.function(*arguments)
         if not hasattr(made, "__len__"):
-            message = f"Return type of the user-defined function should be pandas.Series, but is {type(made).__name__}."
+            message = (
+                "Return type of the user-defined function should be pandas.Series, but is "
+                f"{type(made).__name__}."
+            )
             raise type_error("UDF_RETURN_TYPE", message)
         if len(made) != size:
             condition = "SCHEMA_MISMATCH_FOR_PANDAS_UDF"
-            message = f"Result vector from pandas_udf was not the required length: expected {size}, got {len(made)}."
+            message = (
+                f"Result vector from pandas_udf was not the required length: expected {size}, got "
+                f"{len(made)}."
+            )
             raise PySparkRuntimeError(f"[{condition}] {message}", condition)
         return size, self.writing.column(self.result, made)
 
     def _iterate(self, arguments: list[Any], size: int) -> Any:
-        """The function lives on between batches. If it asks for the next before it answers, it starts anew."""
+        """The function lives on between batches, unless it asks for the next before it answers."""
         import pandas
 
         if self._outputs is None:

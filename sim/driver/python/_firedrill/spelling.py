@@ -19,7 +19,10 @@ def spelled(expr: Expr) -> str:
             names = fields["names"]
             return f"{parts[0]} AS {names[0] if len(names) == 1 else '(' + ', '.join(names) + ')'}"
         case "cast":
-            return f"{'TRY_' * ('is_try' in fields)}CAST({parts[0]} AS {parse_json_value(fields['type'])._ddl()})"
+            return (
+                f"{'TRY_' * ('is_try' in fields)}CAST({parts[0]} AS "
+                f"{parse_json_value(fields['type'])._ddl()})"
+            )
         case "sort":
             order = "ASC" if fields["ascending"] else "DESC"
             return f"{parts[0]} {order} NULLS {'FIRST' if fields['nulls_first'] else 'LAST'}"

@@ -22,8 +22,8 @@ _HOMES = {
 }
 _LEFT_OUT_NAMES = "Accumulator AccumulatorParam BarrierTaskContext HiveContext InheritableThread SparkFiles"
 _LEFT_OUT_MODULES = (
-    "accumulators ml mllib pandas pipelines resource streaming sql.avro sql.connect sql.datasource sql.protobuf "
-    "sql.streaming"
+    "accumulators ml mllib pandas pipelines resource streaming sql.avro sql.connect sql.datasource "
+    "sql.protobuf sql.streaming"
 )
 __all__ = list(_HOMES)
 

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 
 @leaves_out(
-    "_gateway _jsc _jvm accumulator addArchive addFile addJobTag addPyFile binaryFiles binaryRecords cancelAllJobs "
-    "cancelJobGroup hadoopFile hadoopRDD newAPIHadoopFile newAPIHadoopRDD pickleFile runJob sequenceFile "
-    "statusTracker wholeTextFiles"
+    "_gateway _jsc _jvm accumulator addArchive addFile addJobTag addPyFile binaryFiles binaryRecords "
+    "cancelAllJobs cancelJobGroup hadoopFile hadoopRDD newAPIHadoopFile newAPIHadoopRDD pickleFile runJob "
+    "sequenceFile statusTracker wholeTextFiles"
 )
 class SparkContext:
     _active_spark_context: SparkContext | None = None

@@ -1,4 +1,4 @@
-"""The RDD operations that need no shuffle. An RDD is a plan and a Python function over each of its partitions."""
+"""The RDD operations that need no shuffle. An RDD is a plan and a function over each partition."""
 
 from __future__ import annotations
 
@@ -33,11 +33,12 @@ def _unchanged(index: int, items: Iterator[Any]) -> Iterator[Any]:
 
 
 @leaves_out(
-    "aggregateByKey barrier cartesian checkpoint cogroup combineByKey countApprox countApproxDistinct distinct "
-    "foldByKey fullOuterJoin groupBy groupByKey groupWith histogram intersection join leftOuterJoin localCheckpoint "
-    "partitionBy pipe randomSplit reduceByKey repartition repartitionAndSortWithinPartitions rightOuterJoin sample "
-    "sampleByKey saveAsPickleFile saveAsSequenceFile saveAsTextFile sortBy sortByKey stats stdev subtract "
-    "subtractByKey takeSample toDebugString variance zip"
+    "aggregateByKey barrier cartesian checkpoint cogroup combineByKey countApprox countApproxDistinct "
+    "distinct foldByKey fullOuterJoin groupBy groupByKey groupWith histogram intersection join "
+    "leftOuterJoin localCheckpoint partitionBy pipe randomSplit reduceByKey repartition "
+    "repartitionAndSortWithinPartitions rightOuterJoin sample sampleByKey saveAsPickleFile "
+    "saveAsSequenceFile saveAsTextFile sortBy sortByKey stats stdev subtract subtractByKey takeSample "
+    "toDebugString variance zip"
 )
 class RDD:
     def __init__(

@@ -123,7 +123,8 @@ class Column:
     def __contains__(self, item: object) -> NoReturn:
         raise value_error(
             "CANNOT_APPLY_IN_FOR_COLUMN",
-            "Cannot apply 'in' operator against a column: use 'contains' for a string or 'array_contains' for an array.",
+            "Cannot apply 'in' operator against a column: use 'contains' for a string or "
+            "'array_contains' for an array.",
         )
 
     def __iter__(self) -> NoReturn:

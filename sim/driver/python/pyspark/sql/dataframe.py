@@ -45,14 +45,17 @@ def _join_type(how: str | None) -> str:
     found = _JOIN_TYPES.get((how or "inner").lower().replace("_", ""))
     if found is None:
         supported = ", ".join(map(repr, _JOIN_TYPES))
-        message = f"[UNSUPPORTED_JOIN_TYPE] Unsupported join type '{how}'. Supported join types include: {supported}."
+        message = (
+            f"[UNSUPPORTED_JOIN_TYPE] Unsupported join type '{how}'. Supported join types include: "
+            f"{supported}."
+        )
         raise AnalysisException(message, "UNSUPPORTED_JOIN_TYPE")
     return found
 
 
 @leaves_out(
-    "_jdf asTable dropDuplicatesWithinWatermark executionInfo freqItems mapInArrow mergeInto metadataColumn observe "
-    "pandas_api plot repartitionById toArrow transpose withWatermark writeStream writeTo"
+    "_jdf asTable dropDuplicatesWithinWatermark executionInfo freqItems mapInArrow mergeInto metadataColumn "
+    "observe pandas_api plot repartitionById toArrow transpose withWatermark writeStream writeTo"
 )
 class DataFrame(FrameActions):
     def __getattr__(self, name: str) -> Column:
@@ -150,7 +153,8 @@ class DataFrame(FrameActions):
         if len(cols) != len(self.columns):
             old, new = (f"({len(names)}): {', '.join(names)}" for names in (self.columns, cols))
             raise IllegalArgumentException(
-                f"requirement failed: The number of columns doesn't match.\nOld column names {old}\nNew column names {new}"
+                "requirement failed: The number of columns doesn't match.\nOld column names "
+                f"{old}\nNew column names {new}"
             )
         return self._step("rename", columns=cols)
 

@@ -1,5 +1,5 @@
-"""The built-in functions. Only what has no SQL form is written here: the rest is made, when it is first named,
-from its entry in the engine's registry."""
+"""The built-in functions. Only what has no SQL form is written here: the rest is made, when it is first
+named, from its entry in the engine's registry."""
 
 from __future__ import annotations
 

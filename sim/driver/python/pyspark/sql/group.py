@@ -39,7 +39,10 @@ class GroupedData:
         more = len(columns) - 2
         value = ", ".join(columns[:2]) + (f" ... {more} more field{'s' * (more > 1)}" if more > 0 else "")
         kind = "Pivot" if self._pivot else "GroupingSets" if self._sets else "GroupBy"
-        return f"GroupedData[grouping expressions: [{', '.join(map(spelled, self._keys))}], value: [{value}], type: {kind}]"
+        return (
+            f"GroupedData[grouping expressions: [{', '.join(map(spelled, self._keys))}], value: "
+            f"[{value}], type: {kind}]"
+        )
 
     def _aggregate(self, columns: Sequence[Column]) -> DataFrame:
         items = [column._expr for column in columns]
@@ -72,7 +75,10 @@ class GroupedData:
             names, frame._step("project", items=[c._expr for c in columns]).schema, strict=False
         ):
             if not isinstance(field.dataType, NumericType):
-                message = f'"{name}" is not a numeric column. Aggregation function can only be applied on a numeric column.'
+                message = (
+                    f'"{name}" is not a numeric column. Aggregation function can only be applied on a '
+                    "numeric column."
+                )
                 raise AnalysisException(message, "_LEGACY_ERROR_TEMP_1322")
         return self._aggregate([apply(function, column) for column in columns])
 
@@ -110,7 +116,10 @@ class GroupedData:
         distinct = self._frame.select(column).distinct().limit(most + 1).sort(1)
         rows = distinct.collect()
         if len(rows) > most:
-            message = f"The pivot column {column} has more than {most} distinct values, this could indicate an error."
+            message = (
+                f"The pivot column {column} has more than {most} distinct values, this could indicate "
+                "an error."
+            )
             raise AnalysisException(message, "_LEGACY_ERROR_TEMP_1324")
         data_type = distinct.schema[0].dataType
         return [Column(typed_literal(row[0], data_type)) for row in rows]

@@ -16,18 +16,20 @@ if TYPE_CHECKING:
     from pyspark.sql.session import SparkSession
 
 # The options that each method takes as arguments, in PySpark's order.
-_LISTING = "pathGlobFilter recursiveFileLookup modifiedBefore modifiedAfter"
+_READ_TEXT = "wholetext lineSep pathGlobFilter recursiveFileLookup modifiedBefore modifiedAfter"
 _READ_CSV = (
     "sep encoding quote escape comment header inferSchema ignoreLeadingWhiteSpace ignoreTrailingWhiteSpace "
     "nullValue nanValue positiveInf negativeInf dateFormat timestampFormat maxColumns maxCharsPerColumn "
-    "maxMalformedLogPerPartition mode columnNameOfCorruptRecord multiLine charToEscapeQuoteEscaping samplingRatio "
-    f"enforceSchema emptyValue locale lineSep {_LISTING} unescapedQuoteHandling"
+    "maxMalformedLogPerPartition mode columnNameOfCorruptRecord multiLine charToEscapeQuoteEscaping "
+    "samplingRatio enforceSchema emptyValue locale lineSep pathGlobFilter recursiveFileLookup "
+    "modifiedBefore modifiedAfter unescapedQuoteHandling"
 )
 _READ_JSON = (
     "primitivesAsString prefersDecimal allowComments allowUnquotedFieldNames allowSingleQuotes "
     "allowNumericLeadingZero allowBackslashEscapingAnyCharacter mode columnNameOfCorruptRecord dateFormat "
-    "timestampFormat multiLine allowUnquotedControlChars lineSep samplingRatio dropFieldIfAllNull encoding locale "
-    f"{_LISTING} allowNonNumericNumbers useUnsafeRow"
+    "timestampFormat multiLine allowUnquotedControlChars lineSep samplingRatio dropFieldIfAllNull encoding "
+    "locale pathGlobFilter recursiveFileLookup modifiedBefore modifiedAfter allowNonNumericNumbers "
+    "useUnsafeRow"
 )
 _WRITE_CSV = (
     "compression sep quote escape header nullValue escapeQuotes quoteAll dateFormat timestampFormat "
@@ -115,7 +117,7 @@ class DataFrameReader(_WithOptions):
         return self._called_as("json", _READ_JSON, args, kwargs).load(path, schema=schema)
 
     def text(self, paths: Any, *args: object, **kwargs: object) -> DataFrame:
-        return self._called_as("text", f"wholetext lineSep {_LISTING}", args, kwargs).load(paths)
+        return self._called_as("text", _READ_TEXT, args, kwargs).load(paths)
 
     def table(self, tableName: str) -> DataFrame:
         return self._session.table(tableName)
@@ -133,7 +135,8 @@ class DataFrameWriter(_WithOptions):
         if saveMode is not None and saveMode.lower() not in _SAVE_MODES:
             accepted = ", ".join(map(repr, _SAVE_MODES))
             raise AnalysisException(
-                f'[INVALID_SAVE_MODE] The specified save mode "{saveMode}" is invalid. Valid save modes include {accepted}.',
+                f'[INVALID_SAVE_MODE] The specified save mode "{saveMode}" is invalid. Valid save '
+                f"modes include {accepted}.",
                 "INVALID_SAVE_MODE",
             )
         self._mode = (saveMode or self._mode).lower()

@@ -65,8 +65,8 @@ class _FreshBuilder:
 
 
 @leaves_out(
-    "_jsc _jsparkSession _jvm addArtifact addArtifacts addTag client dataSource interruptAll newSession profile "
-    "readStream streams udtf"
+    "_jsc _jsparkSession _jvm addArtifact addArtifacts addTag client dataSource interruptAll newSession "
+    "profile readStream streams udtf"
 )
 class SparkSession:
     Builder = Builder

@@ -207,7 +207,8 @@ class StructType(DataType):
         def lines(parent: DataType, depth: int) -> Iterator[str]:
             for name, data_type, note in parent._branches():
                 shown = data_type.jsonValue()
-                yield f"{' |   ' * depth} |-- {name}: {shown if isinstance(shown, str) else shown['type']}{note}\n"
+                kind = shown if isinstance(shown, str) else shown["type"]
+                yield f"{' |   ' * depth} |-- {name}: {kind}{note}\n"
                 if depth + 1 != maxDepth:
                     yield from lines(data_type, depth + 1)
 

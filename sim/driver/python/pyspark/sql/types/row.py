@@ -67,7 +67,8 @@ class Row(tuple["Any", ...]):
     def __repr__(self) -> str:
         if self._names() is None:
             return f"<Row({', '.join(map(repr, self))})>"
-        return f"Row({', '.join(f'{name}={value!r}' for name, value in zip(self.__fields__, self, strict=False))})"
+        pairs = (f"{name}={value!r}" for name, value in zip(self.__fields__, self, strict=False))
+        return f"Row({', '.join(pairs)})"
 
 
 def create_row(names: list[str], values: Iterable[Any]) -> Row:
