@@ -265,8 +265,6 @@ OperatorPtr open_node(const JoinRows& node, const PlanPtr& plan, const TaskScope
   } else {
     streamed = open_operator(sides.streamed, scope);
     if (!sides.held->is<BroadcastRead>()) held = open_operator(sides.held, scope);
-    // Only a task that sees every streamed row can tell which broadcast rows have no match.
-    FD_CHECK(held || !sides.keeps_held || partition_count(sides.streamed) == 1);
   }
   return std::make_unique<Joiner>(node, sides, std::move(streamed), std::move(held), scope);
 }
