@@ -89,7 +89,6 @@ inline constexpr Duration kReadClock = 1ms;       // Chosen, so that a loop that
 inline constexpr Bytes kReservedHeap = mebibytes(300);  // Spark: outside the unified pool.
 inline constexpr Bytes kSmallestHeap = mebibytes(450);  // Spark: 1.5 times the reserve.
 inline constexpr Bytes kIdleHeap = mebibytes(100);      // Estimated: what is live in an idle Spark JVM.
-inline constexpr int kObjectExpansion = 2;              // Estimated: JVM objects against UnsafeRow bytes.
 inline constexpr Bytes kCollectedRow{64};               // Estimated: an UnsafeRow object and its array.
 inline constexpr Bytes kListedFile{1000};               // Estimated: a FileStatus, its Path and its URI.
 inline constexpr Bytes kPythonWorker = mebibytes(40);   // Estimated: CPython with PySpark imported.

@@ -122,7 +122,7 @@ TEST_CASE("a full disk fails the tasks that write to it") {
 TEST_CASE("objects that fit one task at a time kill an executor that runs four") {
   const auto error_with = [](const std::string& cpus_per_task) {
     TestCluster cluster({.cluster = {.spark_conf = {{"spark.task.cpus", cpus_per_task}}}});
-    return cluster.run(stage_of(16, {work::HoldObjects{gibibytes(2)}, seconds_of_cpu(600)}));
+    return cluster.run(stage_of(16, {work::HoldObjects{gibibytes(4)}, seconds_of_cpu(600)}));
   };
   CHECK_THAT(error_with("1"), ContainsSubstring("ExecutorLostFailure") && ContainsSubstring("code 52"));
   CHECK(error_with("4").empty());

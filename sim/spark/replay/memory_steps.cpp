@@ -46,7 +46,7 @@ Replay::Going Replay::spill(Spill run) {
 
 Replay::Going Replay::play(const work::HoldObjects& step) {
   if (!co_await spend_cpu()) co_return false;
-  memory_.hold_objects(step.bytes * costs::kObjectExpansion);
+  memory_.hold_objects(step.bytes);
   co_return co_await check_heap();
 }
 
