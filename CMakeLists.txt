@@ -32,6 +32,7 @@ add_layer(engine USES
   Arrow::arrow_shared ArrowCompute::arrow_compute_shared Parquet::parquet_shared fmt::fmt
   nlohmann_json::nlohmann_json OpenSSL::Crypto simdjson::simdjson Threads::Threads ZLIB::ZLIB
   ${LZ4_LIBRARY} ${PCRE2_LIBRARY} ${UTF8PROC_LIBRARY} ${XXHASH_LIBRARY})
+target_link_options(engine INTERFACE -pthread)  # Before glibc 2.34 threads are a library of their own.
 add_layer(sim USES engine yaml-cpp::yaml-cpp)
 add_layer(lab USES sim)
 add_layer(viz USES sim)
