@@ -115,9 +115,8 @@ ExprPtr bind_approximate_count(CallSite& site) {
   }
   const double precision = std::ceil(2 * std::log(1.106 / deviation) / std::log(2.0));
   if (!(precision >= kLeastHllPrecision)) {
-    fail(
-        ErrorClass::IllegalArgument, "",
-        "requirement failed: HLL++ requires at least 4 bits for addressing. Use a lower error, at most 39%.");
+    fail_analysis("FAILED_FUNCTION_CALL",
+                  "The function `approx_count_distinct` needs an error of at most 39%.");
   }
   if (precision > kGreatestHllPrecision) not_supported("approx_count_distinct with an error below 0.0022");
   const ApproximateCount op{static_cast<int>(precision)};

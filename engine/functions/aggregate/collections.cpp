@@ -64,6 +64,7 @@ ExprPtr bind_listagg(CallSite& site) {
   if (!site.type(1).is(Null)) site.coerce(1, site.type(0));
   const Column given = site.constant(1);
   const std::string delimiter(given.is_valid(0) ? given.text(0) : "");
+  if (!order.empty()) site.name = "listagg";
   const std::string spelling = order.empty() ? "" : site.text() + within_group_text(order);
 
   Collector collector{.entry = {{"value", site.type(0)}}};

@@ -202,7 +202,7 @@ void add_statistics(FunctionRegistry& registry) {
   registry.add({"regr_slope", "y, x", "The slope of the least-squares line.", of_pairs(5, slope_of, 1)});
   registry.add(
       {"regr_intercept", "y, x", "The intercept of the least-squares line.", of_pairs(5, intercept_of, 1)});
-  registry.add({"regr_r2", "y, x", "The coefficient of determination.", of_pairs(6, determination_of)});
+  registry.add({"regr_r2", "y, x", "The coefficient of determination.", of_pairs(6, determination_of, 1)});
   registry.add({"regr_sxx", "y, x", "The sum of squared deviations of x.", of_moments(3, squares_of, 2, 1)});
   registry.add({"regr_syy", "y, x", "The sum of squared deviations of y.", of_moments(3, squares_of, 2)});
   registry.add(

@@ -216,7 +216,6 @@ ExprPtr bind_total(CallSite& site, const Total& total) {
 Binder total_of(Total total, std::size_t arguments = 1) {
   return [=](CallSite& site) {
     site.expect_count(arguments);
-    if (site.name == "mean") site.name = "avg";
     return bind_total(site, total);
   };
 }
@@ -247,7 +246,8 @@ void add_sums(FunctionRegistry& registry) {
   registry.add({"sum", "col", "The sum of the values.", total_of({})});
   registry.add(
       {"try_sum", "col", "The sum of the values, or NULL if it overflows.", total_of({.is_try = true})});
-  registry.add({"avg", "col", "The mean of the values.", total_of({.is_average = true}), {"mean"}});
+  registry.add({"avg", "col", "The mean of the values.", total_of({.is_average = true}), {}, {"mean"}});
+  registry.add({"mean", kSqlOnly, "The mean of the values.", total_of({.is_average = true})});
   registry.add({"try_avg", "col", "The mean of the values, or NULL if their sum overflows.",
                 total_of({.is_average = true, .is_try = true})});
   registry.add({"regr_avgx", "y, x", "The mean of x where y is not NULL.",

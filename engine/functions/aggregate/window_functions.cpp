@@ -24,7 +24,8 @@ ExprPtr bind_window_call(const CallSite& site, const DataType& type, bool nullab
 
 Binder ranking_by(WindowKind kind, TypeKind type, std::string_view shown_as) {
   return [=](CallSite& site) {
-    site.expect_count(0);
+    site.expect_count(0, shown_as.empty() ? 0 : CallSite::kAny);  // Spark ignores a rank's arguments.
+    site.arguments.clear();
     return bind_window_call(site, type, false, {kind}, std::string(shown_as));
   };
 }
