@@ -13,7 +13,8 @@ def test_sql_takes_frames_columns_and_text_as_values(firedrill):
         firedrill.prints(r"""
         df = spark.range(5)
         query = "SELECT {text} FROM {df} WHERE {id} = :n"
-        print(spark.sql(query, {"n": 3}, df=df, id=df.id, text="it's \\").first()[0], spark.catalog.listTables())
+        print(spark.sql(query, {"n": 3}, df=df, id=df.id, text="it's \\").first()[0], end=" ")
+        print(spark.catalog.listTables())
     """)
         == "it's \\ []\n"
     )

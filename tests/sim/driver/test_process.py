@@ -99,7 +99,7 @@ def test_a_small_program_imports_nothing_heavy(firedrill):
         firedrill.prints("""
         import sys
         spark.createDataFrame([(1, "a")], ["n", "s"]).groupBy("s").agg(F.sum("n")).collect()
-        print([name for name in ("re", "json", "typing", "decimal", "pickle", "pandas") if name in sys.modules])
+        print(sorted({"re", "json", "typing", "decimal", "pickle", "pandas"} & sys.modules.keys()))
     """)
         == "[]\n"
     )

@@ -89,7 +89,9 @@ def test_each_kind_of_pandas_function(firedrill):
             print(sorted(map(tuple, result.collect())))
         show(frame.select(shout("k"), double("v")))
         show(frame.groupBy("k").agg(middle("v")))
-        show(frame.groupBy("k").applyInPandas(lambda key, g: pd.DataFrame([(key[0], len(g))]), "k string, n int"))
+        def size(key, group):
+            return pd.DataFrame([(key[0], len(group))])
+        show(frame.groupBy("k").applyInPandas(size, "k string, n int"))
         show(frame.mapInPandas(lambda frames: (f[f.v > 1] for f in frames), frame.schema))
         print(frame.select(F.when(frame.v > 1, frame.v).alias("v")).toPandas().v.tolist())
     """).splitlines() == [

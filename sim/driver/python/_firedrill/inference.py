@@ -149,9 +149,7 @@ def infer_schema(rows: Sequence[Any], names: Sequence[str]) -> T.StructType:
 
 def renamed(schema: T.StructType, names: Sequence[str]) -> T.StructType:
     if len(names) > len(schema):
-        expected, actual = str(len(names)), str(len(schema))
-        message = f"Length mismatch: Expected axis has {expected} element, new values have {actual} elements."
-        raise value_error("AXIS_LENGTH_MISMATCH", message, expected_length=expected, actual_length=actual)
+        raise IndexError(f"list index out of range: {len(names)} names for {len(schema)} columns")
     all_names = [*names, *schema.names[len(names) :]]
     return T.StructType([T.StructField(name, f.dataType) for name, f in zip(all_names, schema, strict=True)])
 
@@ -211,7 +209,7 @@ def _verify_structs(values: Sequence[Any], schema: T.StructType, place: str) -> 
     rows: list[Any] = []
     for value in values:
         if not isinstance(value, (tuple, list, dict)) and not hasattr(value, "__dict__"):
-            raise _unacceptable(value, "StructType", place)
+            raise _unacceptable(value, repr(schema), place)
         rows.append(schema._field_values(value, place))
     for index, field in enumerate(schema):
         inner = f"field {field.name} in {place}" if place else f"field {field.name}"

@@ -41,6 +41,8 @@ _NUMPY_TYPES = {
 def typed_literal(value: object, data_type: T.DataType) -> Expr:
     encoded = wire.encode_column(data_type, [value]).hex()
     shown = "NULL" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, str):
+        shown = f"'{shown}'"
     return Expr(
         "literal",
         type=data_type.jsonValue(),

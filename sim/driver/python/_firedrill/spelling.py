@@ -8,6 +8,8 @@ from pyspark.sql.types.parsing import parse_json_value
 
 from _firedrill.engine import Expr
 
+_METHOD_NAMES = {"not": "!", "isnull": "isNull", "isnotnull": "isNotNull", "isnan": "isNaN"}
+
 
 def spelled(expr: Expr) -> str:
     fields = expr.fields
@@ -37,4 +39,5 @@ def spelled(expr: Expr) -> str:
             clauses = (("PARTITION BY", fields["partition_by"]), ("ORDER BY", fields["order_by"]))
             window = " ".join(f"{words} {', '.join(map(spelled, keys))}" for words, keys in clauses if keys)
             return f"{parts[0]} OVER ({window})"
-    return f"{fields.get('name', expr.kind)}({'DISTINCT ' * bool(fields.get('distinct'))}{', '.join(parts)})"
+    name = fields.get("name", expr.kind)
+    return f"{_METHOD_NAMES.get(name, name)}({', '.join(parts)})"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _struct
+import datetime
 from itertools import accumulate, chain, pairwise
 
 from pyspark.errors.exceptions.base import not_supported
@@ -10,7 +11,7 @@ from pyspark.sql import types as T
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any
 
 # The `struct` code of each type that is one machine number.
@@ -97,8 +98,9 @@ class Reader:
 class Writer:
     """Takes values as Spark's JVM takes them from Python: one of the wrong type becomes NULL."""
 
-    def __init__(self) -> None:
+    def __init__(self, to_text: Callable[[object], str] = str) -> None:
         self._parts: list[bytes] = []
+        self._to_text = to_text
 
     def finish(self) -> bytes:
         return b"".join(self._parts)
@@ -109,7 +111,7 @@ class Writer:
     def column(self, data_type: T.DataType, given: Sequence[Any]) -> None:
         if isinstance(data_type, T.NullType):
             return
-        values = _accepted(data_type, given)
+        values = self._encoded(given) if isinstance(data_type, _TEXT_TYPES) else _accepted(data_type, given)
         nulls = bytes([value is None for value in values])
         self.buffer(nulls if 1 in nulls else b"")
         if code := NUMBER_CODES.get(type(data_type)):
@@ -127,6 +129,10 @@ class Writer:
         for index, field in enumerate(schema):
             self.column(field.dataType, [None if row is None else row[index] for row in rows])
 
+    def _encoded(self, values: Sequence[Any]) -> list[Any]:
+        texts = (v if v is None or type(v) is str else self._to_text(v) for v in values)
+        return [None if text is None else text.encode(errors="replace") for text in texts]
+
     def _sequences(self, data_type: T.DataType, values: Sequence[Any]) -> None:
         offsets = accumulate((len(value) if value else 0 for value in values), initial=0)
         self.buffer(_struct.pack(f"<{len(values) + 1}q", *offsets))
@@ -141,13 +147,13 @@ class Writer:
 
 
 def encode_column(data_type: T.DataType, values: Sequence[Any]) -> bytes:
-    writer = Writer()
+    writer = Writer(_java_text)
     writer.column(data_type, values)
     return writer.finish()
 
 
 def encode_rows(schema: T.StructType, rows: Sequence[Any]) -> bytes:
-    writer = Writer()
+    writer = Writer(lambda value: str(value).lower() if isinstance(value, bool) else str(value))
     writer.fields(schema, _accepted(schema, rows))
     return writer.finish()
 
@@ -157,11 +163,6 @@ def _accepted(data_type: T.DataType, values: Sequence[Any]) -> list[Any]:
     if isinstance(data_type, T.IntegralType):
         half = 1 << (8 * _struct.calcsize(NUMBER_CODES[type(data_type)]) - 1)
         return [v if type(v) is int and -half <= v < half else _wrapped(v, half) for v in values]
-    if isinstance(data_type, _TEXT_TYPES):
-        return [
-            None if v is None else (v if type(v) is str else _java_text(v)).encode(errors="replace")
-            for v in values
-        ]
     if isinstance(data_type, T.DoubleType):
         return [v if isinstance(v, float) else None for v in values]
     if isinstance(data_type, T.FloatType):
@@ -232,6 +233,8 @@ def _java_text(value: object) -> str:
         return "[" + ", ".join(map(_java_text, value)) + "]"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{_java_text(key)}={_java_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, (tuple, bytes, datetime.date)):  # Spark gives the JVM object's address or innards.
+        raise not_supported(f"a {type(value).__name__} as the result of a UDF whose return type is string")
     return str(value)
 
 

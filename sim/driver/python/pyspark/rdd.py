@@ -15,7 +15,9 @@ from _firedrill import creation, engine, python_functions, runners, wire
 from _firedrill.arguments import leaves_out, value_error
 from _firedrill.literals import literal
 
+from py4j.protocol import Py4JJavaError
 from pyspark.context import SparkContext
+from pyspark.errors import PythonException
 from pyspark.errors.exceptions.base import driver_only_error, not_supported
 from pyspark.sql import types as T
 from pyspark.sql.dataframe import DataFrame
@@ -191,7 +193,10 @@ class RDD:
     def _fetch(self, most: int | None) -> list[Any]:
         as_rows = self._holds_rows and self._function is _unchanged and not self.is_cached
         plan = self._source if as_rows else self._as_pickles()
-        rows = collect(plan if most is None else engine.transform("limit", plan, count=literal(most)))
+        try:
+            rows = collect(plan if most is None else engine.transform("limit", plan, count=literal(most)))
+        except PythonException as error:  # Only DataFrame actions convert it.
+            raise Py4JJavaError(f"org.apache.spark.api.python.PythonException: {error}") from None
         return list(rows) if as_rows else [pickle.loads(row[0]) for row in rows]
 
     def collect(self) -> list[Any]:

@@ -151,11 +151,9 @@ class DataFrame(FrameActions):
         for name in cols:
             require(name, str, "NOT_LIST_OF_STR", "cols")
         if len(cols) != len(self.columns):
-            old, new = (f"({len(names)}): {', '.join(names)}" for names in (self.columns, cols))
-            raise IllegalArgumentException(
-                "requirement failed: The number of columns doesn't match.\nOld column names "
-                f"{old}\nNew column names {new}"
-            )
+            counts = f"{len(self.columns)} does not match the number of source expressions: {len(cols)}"
+            message = f"The number of columns or variables assigned or aliased: {counts}."
+            raise AnalysisException(f"[ASSIGNMENT_ARITY_MISMATCH] {message}", "ASSIGNMENT_ARITY_MISMATCH")
         return self._step("rename", columns=cols)
 
     def to(self, schema: StructType) -> DataFrame:
@@ -184,7 +182,7 @@ class DataFrame(FrameActions):
     def _sort_keys(self, cols: Sequence[Any], ascending: Any) -> list[Expr]:
         given = spread(cols)
         if not given:
-            raise cannot_be_empty("column")
+            raise cannot_be_empty("cols")
         require(ascending, (bool, int, list), "NOT_BOOL_OR_LIST", "ascending")
         directions = ascending if isinstance(ascending, list) else [ascending] * len(given)
         keys = []

@@ -55,10 +55,15 @@ class GroupedData:
     def agg(self, *exprs: Any) -> DataFrame:
         assert exprs, "exprs should not be empty"
         if len(exprs) == 1 and isinstance(exprs[0], dict):
-            functions = {name: str(_DICT_AGGREGATES.get(how.lower(), how)) for name, how in exprs[0].items()}
-            return self._aggregate(
-                [apply(how, 1 if name == "*" else self._frame[name]) for name, how in functions.items()]
-            )
+            from _firedrill.jvm_maps import scala_order
+
+            columns = []
+            for name in scala_order(exprs[0]):
+                how = exprs[0][name].lower()
+                columns.append(
+                    apply(_DICT_AGGREGATES.get(how) or how, 1 if name == "*" else self._frame[name])
+                )
+            return self._aggregate(columns)
         assert all(isinstance(column, Column) for column in exprs), "all exprs should be Column"
         return self._aggregate(exprs)
 
@@ -79,7 +84,7 @@ class GroupedData:
                     f'"{name}" is not a numeric column. Aggregation function can only be applied on a '
                     "numeric column."
                 )
-                raise AnalysisException(message, "_LEGACY_ERROR_TEMP_1322")
+                raise AnalysisException(message, "_LEGACY_ERROR_TEMP_1323")
         return self._aggregate([apply(function, column) for column in columns])
 
     def avg(self, *cols: str) -> DataFrame:

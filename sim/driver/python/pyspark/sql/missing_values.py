@@ -87,7 +87,9 @@ class DataFrameNaFunctions:
                 require(each, (float, int, str, bool), "NOT_BOOL_OR_FLOAT_OR_INT_OR_STR", "value")
             values = dict(zip(self._names(list(value)), value.values(), strict=True))
         else:
-            values = dict.fromkeys(self._names(_listed(subset)), value)
+            values = dict.fromkeys(
+                self._names(_listed(subset)), float(value) if type(value) is int else value
+            )
         family = T.DataType if isinstance(value, dict) else _family(value)
 
         def filled(column: Column, field: T.StructField) -> Column | None:

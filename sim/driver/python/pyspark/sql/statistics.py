@@ -27,7 +27,9 @@ def _statistic(name: str, column: Column, number: Column) -> Column:
     if name == "count_distinct":
         return apply("count", column, distinct=True)
     if name not in ("mean", "stddev"):
-        raise IllegalArgumentException(f"{name} is not a recognised statistic.")
+        raise IllegalArgumentException(
+            f"[UNRECOGNIZED_STATISTIC] The statistic '{name}' is not recognized.", "UNRECOGNIZED_STATISTIC"
+        )
     return apply("avg" if name == "mean" else name, number)
 
 
