@@ -21,7 +21,13 @@ class HostFile final : public arrow::io::RandomAccessFile {
   void append(std::string_view bytes);
   void keep_as(std::string path);  // Renames a temporary file.
 
-  using RandomAccessFile::ReadAt;
+  // Arrow's own versions of these two would seek.
+  arrow::Result<std::int64_t> ReadAt(std::int64_t position, std::int64_t count, void* out) override {
+    return ReadAt(position, count, true, out);
+  }
+  arrow::Result<std::shared_ptr<arrow::Buffer>> ReadAt(std::int64_t position, std::int64_t count) override {
+    return ReadAt(position, count, true);
+  }
   arrow::Result<std::int64_t> ReadAt(std::int64_t position, std::int64_t count, bool allow_short_read,
                                      void* out) override;
   arrow::Result<std::shared_ptr<arrow::Buffer>> ReadAt(std::int64_t position, std::int64_t count,
