@@ -37,7 +37,7 @@ Hasher::Hash hash_plain(const T& value, bool is_word, typename Hasher::Hash seed
     return is_word ? Hasher::of(static_cast<std::int64_t>(value), seed)
                    : Hasher::of(big_integer_bytes(value), seed);
   } else if constexpr (std::is_same_v<T, CalendarInterval>) {
-    return Hasher::of(value.months, Hasher::of(value.microseconds, seed));
+    return Hasher::of(value.months, Hasher::of(value.days, Hasher::of(value.microseconds, seed)));
   } else if constexpr (std::is_floating_point_v<T>) {
     return Hasher::of(std::bit_cast<std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>>(value),
                       seed);

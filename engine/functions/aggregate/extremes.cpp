@@ -177,6 +177,8 @@ ExprPtr bind_boolean_extreme(CallSite& site) {
 Binder by_position(Choose::Rule rule) {
   return [=](CallSite& site) {
     site.expect_count(1, 2);
+    if (site.ignore_nulls.value_or(false) && site.name != "any_value")
+      site.name = rule == Choose::Rule::First ? "first" : "last";
     const bool ignore_nulls = take_ignore_nulls(site, 1);
     const Field value{rule == Choose::Rule::First ? "first" : "last", site.type(0)};
     return bind_aggregate(site, {.result = value.type,

@@ -194,8 +194,10 @@ class Joiner final : public Operator {
   }
 
   void add_lone_held_rows(RowPairs& pairs) const {
-    for (RowIndex row = 0; row < std::ssize(held_matched_); ++row) {
-      if (held_matched_[row] == 0) pairs.add(kNoId, row);
+    for (RowIndex id = 0; id < index_->key_count(); ++id) {
+      for (const RowIndex row : index_->matches(id)) {
+        if (held_matched_[row] == 0) pairs.add(kNoId, row);
+      }
     }
   }
 
