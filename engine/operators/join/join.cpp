@@ -163,7 +163,7 @@ class Joiner final : public Operator {
       if (pairs.size() == 0) return std::nullopt;
       return join_rows(matcher_->streamed(), *index_, pairs, sides_.held_is_left);
     }
-    if (!matcher_->done()) return std::nullopt;
+    if (!matcher_->done() || !sides_.keeps_streamed) return std::nullopt;
     return node_.null_aware ? not_in(matcher_->streamed())
                             : left_rows(matcher_->streamed().rows, matcher_->matched());
   }
