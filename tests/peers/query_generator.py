@@ -69,7 +69,7 @@ COLUMNS = {
 }
 TYPES = list(LITERALS)
 
-# Separated by semicolons. {type} is any expression of a type, {small} a small number, {same} one of the type wanted.
+# {int} is any expression of that type, {small} a small number, and {same} one of the type being made.
 SHAPES = {
     "int": """
         ({int} + {int}); ({int} - {int}); ({int} * {small}); ({int} % {int}); pmod({int}, {int}); (- {int});
@@ -211,7 +211,8 @@ class Generator:
                 f"SELECT {values} FROM t WHERE {self.expression('bool', 1)}",
                 f"SELECT {key} AS k, {values} FROM t GROUP BY 1",
                 f"SELECT {key} AS k, {values} FROM t GROUP BY 1 HAVING count(*) > 1",
-                f"SELECT b, dt, grouping_id() AS g, count(*) AS n, max({key}) AS v FROM t GROUP BY {self.pick(['ROLLUP', 'CUBE'])}(b, dt)",
+                f"SELECT b, dt, grouping_id() AS g, count(*) AS n, max({key}) AS v "
+                f"FROM t GROUP BY {self.pick(['ROLLUP', 'CUBE'])}(b, dt)",
             ]
         )
 
@@ -223,7 +224,8 @@ class Generator:
         side = "t." if "SEMI" in join or "ANTI" in join else "u."
         hint = self.pick(["", "/*+ MERGE(u) */ ", "/*+ SHUFFLE_HASH(u) */ "])
         where = f" WHERE {self.expression('bool', 1, side)}" if self.random.random() < 0.3 else ""
-        return f"SELECT {hint}t.id, {side}id AS other, {self.key(side)} AS v FROM t {join} u ON {condition}{where}"
+        columns = f"t.id, {side}id AS other, {self.key(side)} AS v"
+        return f"SELECT {hint}{columns} FROM t {join} u ON {condition}{where}"
 
     def window(self):
         partition = self.pick(["", f"PARTITION BY {self.key()} "])
@@ -233,7 +235,8 @@ class Generator:
                 f"{self.fill(FRAMED, 1)} OVER ({partition}ORDER BY {order}, id {self.pick(FRAMES)})",
                 f"{self.fill(UNFRAMED, 1)} OVER ({partition}ORDER BY {order}, id)",
                 f"{self.fill(TIED, 1)} OVER ({partition}ORDER BY {order})",
-                f"sum(id) OVER ({partition}ORDER BY m {self.pick(['ASC', 'DESC'])} RANGE BETWEEN 2 PRECEDING AND 1 FOLLOWING)",
+                f"sum(id) OVER ({partition}ORDER BY m {self.pick(['ASC', 'DESC'])} "
+                "RANGE BETWEEN 2 PRECEDING AND 1 FOLLOWING)",
             ]
         )
         return f"SELECT id, {call} AS v FROM t ORDER BY id"
@@ -246,9 +249,12 @@ class Generator:
         return self.pick(
             [
                 f"SELECT {ours} AS v FROM t {operator} SELECT {theirs} FROM u",
-                f"SELECT id FROM t WHERE {ours} {negation}IN (SELECT {theirs} FROM u WHERE {self.expression('bool', 1, 'u.')})",
-                f"SELECT id FROM t WHERE {negation}EXISTS (SELECT 1 FROM u WHERE {theirs} = {ours}) OR {self.expression('bool', 1)}",
-                f"SELECT id, (SELECT {self.pick(['count(*)', 'max(u.s)', 'sum(u.m)'])} FROM u WHERE u.{COLUMNS[kind]} = {ours}) AS v FROM t",
+                f"SELECT id FROM t WHERE {ours} {negation}IN "
+                f"(SELECT {theirs} FROM u WHERE {self.expression('bool', 1, 'u.')})",
+                f"SELECT id FROM t WHERE {negation}EXISTS (SELECT 1 FROM u WHERE {theirs} = {ours}) "
+                f"OR {self.expression('bool', 1)}",
+                f"SELECT id, (SELECT {self.pick(['count(*)', 'max(u.s)', 'sum(u.m)'])} "
+                f"FROM u WHERE u.{COLUMNS[kind]} = {ours}) AS v FROM t",
                 f"SELECT id, {ours} AS v FROM t ORDER BY v {self.pick(['ASC', 'DESC'])}, id LIMIT 5",
             ]
         )
