@@ -39,6 +39,7 @@ void add_scalar_functions(FunctionRegistry& registry) {
   add_digests(registry);
   add_encodings(registry);
   add_charsets(registry);
+  add_aes_functions(registry);
   add_url_functions(registry);
   registry.begin_family("Miscellaneous");
   add_environment_functions(registry);

@@ -29,6 +29,7 @@ void add_datetime_makers(FunctionRegistry& registry);
 void add_digests(FunctionRegistry& registry);
 void add_encodings(FunctionRegistry& registry);
 void add_charsets(FunctionRegistry& registry);
+void add_aes_functions(FunctionRegistry& registry);
 void add_url_functions(FunctionRegistry& registry);
 void add_environment_functions(FunctionRegistry& registry);
 

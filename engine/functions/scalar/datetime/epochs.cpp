@@ -1,4 +1,5 @@
 #include "engine/expr/build.hpp"
+#include "engine/expr/display.hpp"
 #include "engine/functions/cast/converter.hpp"
 #include "engine/functions/scalar/datetime/clock_math.hpp"
 #include "engine/functions/scalar/families.hpp"
@@ -96,6 +97,15 @@ ExprPtr bind_convert_timezone(CallSite& site) {
   return site.scalar(TimestampNtz, {.kernel = kernel, .can_fail = sources.can_fail() || targets.can_fail()});
 }
 
+ExprPtr bind_window_time(CallSite& site) {
+  site.expect_count(1);
+  const DataType& window = site.type(0);
+  if (!window.is(Struct) || window.fields().size() != 2 || window.fields()[1].name != "end")
+    fail_analysis("", "The input is not a correct window column: " + pretty_name(site[0]));
+  const ExprPtr microsecond = literal(scalar(DayTimeInterval, std::int64_t{1}));
+  return site.defined_as(call_at(site, "-", {get_field(site[0], 1), microsecond}));
+}
+
 }  // namespace
 
 void add_epoch_functions(FunctionRegistry& registry) {
@@ -114,6 +124,7 @@ void add_epoch_functions(FunctionRegistry& registry) {
   registry.add({"from_utc_timestamp", "timestamp, tz:lit", "What a zone's clocks show at a time in UTC.", zone_shift(true)});
   registry.add({"to_utc_timestamp", "timestamp, tz:lit", "The time in UTC when a zone's clocks show this one.", zone_shift(false)});
   registry.add({"convert_timezone", "sourceTz:lit=None, targetTz:lit=None, sourceTs=None", "Moves a local time from one zone to another.", bind_convert_timezone});
+  registry.add({"window_time", "windowColumn", "The last microsecond of a time window.", bind_window_time});
 }
 
 }  // namespace firedrill::scalars

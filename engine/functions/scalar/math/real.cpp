@@ -77,6 +77,19 @@ std::optional<std::int64_t> width_bucket(double value, double from, double to, s
   return static_cast<std::int64_t>(static_cast<double>(buckets) * std::abs(value - from) / std::abs(to - from)) + 1;
 }
 
+ExprPtr bind_width_bucket(CallSite& site) {
+  site.expect_count(4);
+  const bool intervals = site.type(0).is_ansi_interval();
+  for (const std::size_t index : {0, 1, 2}) site.coerce(index, intervals ? site.type(0).kind() : Double);
+  site.coerce(3, Long);
+  const auto kernel = [intervals](const Arguments& args) {
+    const auto real = [&](std::size_t index) { return intervals ? Converter{}.convert(as_longs(args[index]), Double) : args[index]; };
+    const std::array columns{real(0), real(1), real(2), args[3]};
+    return map_rows<double, double, double, std::int64_t>({columns, args.rows, args.result_type, args.context, args.state}, width_bucket);
+  };
+  return site.scalar(Long, {.kernel = kernel, .nulls = Nulls::PropagateOrProduce});
+}
+
 void add_trigonometry(FunctionRegistry& registry) {
   registry.add({"sin", "col", "The sine of an angle in radians.", of_real("SIN", std::sin)});
   registry.add({"cos", "col", "The cosine of an angle in radians.", of_real("COS", std::cos)});
@@ -123,7 +136,7 @@ void add_real_functions(FunctionRegistry& registry) {
   registry.add({"e", "", "Euler's number.", real_constant("E", std::numbers::e)});
   registry.add({"pi", "", "Pi.", real_constant("PI", std::numbers::pi)});
   registry.add({"width_bucket", "v, min, max, numBucket", "Which of some equal buckets between two bounds a value is in.",
-                plain({{Double, Double, Double, Long}, Long}, width_bucket)});
+                bind_width_bucket});
   add_trigonometry(registry);
 }
 

@@ -87,6 +87,17 @@ ExprPtr bind_bit_get(CallSite& site) {
   return site.scalar(Byte, {.kernel = get_bits, .can_fail = true});
 }
 
+// A bitmap of 4 KiB holds one bucket of numbers. Positive ones count from 1.
+constexpr std::int64_t kBitmapBits = 32'768;
+std::int64_t bitmap_bucket(std::int64_t value) { return value > 0 ? 1 + (value - 1) / kBitmapBits : value / kBitmapBits; }
+std::int64_t bitmap_position(std::int64_t value) { return (value > 0 ? value - 1 : -value) % kBitmapBits; }
+
+std::int64_t bitmap_count(Text bitmap) {
+  std::int64_t count = 0;
+  for (const char byte : bitmap) count += std::popcount(static_cast<unsigned char>(byte));
+  return count;
+}
+
 }  // namespace
 
 void add_bitwise(FunctionRegistry& registry) {
@@ -103,6 +114,9 @@ void add_bitwise(FunctionRegistry& registry) {
   registry.add({"shiftrightunsigned", "col, numBits:lit", "Shifts bits to the right, filling with zeros.", logical, {">>>"}, {"shiftRightUnsigned"}});
   registry.add({"bit_count", "col", "The number of bits that are set.", bind_bit_count});
   registry.add({"bit_get", "col, pos", "The bit at a position, counted from the right.", bind_bit_get, {"getbit"}});
+  registry.add({"bitmap_bucket_number", "col", "The bitmap that a number belongs in.", plain({{Long}, Long}, bitmap_bucket)});
+  registry.add({"bitmap_bit_position", "col", "A number's bit within its bitmap.", plain({{Long}, Long}, bitmap_position)});
+  registry.add({"bitmap_count", "col", "The number of bits that are set in a bitmap.", plain({{Binary}, Long}, bitmap_count)});
 }
 
 }  // namespace firedrill::scalars
