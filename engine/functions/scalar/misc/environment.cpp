@@ -24,8 +24,12 @@ Column increasing_ids(const Arguments& args) {
   return generate_column<std::int64_t>(Long, args.rows, [first](std::int64_t row) { return first + row; });
 }
 
-Column partition_ids(const Arguments& args) { return repeat(scalar(Integer, args.context.partition), 0, args.rows); }
-Column file_names(const Arguments& args) { return repeat(scalar(String, args.context.input_file), 0, args.rows); }
+Column partition_ids(const Arguments& args) {
+  return repeat(scalar(Integer, args.context.partition), 0, args.rows);
+}
+Column file_names(const Arguments& args) {
+  return repeat(scalar(String, args.context.input_file), 0, args.rows);
+}
 
 Binder fixed_text(const char* value) {
   return [value](CallSite& site) {
@@ -40,24 +44,29 @@ ExprPtr bind_typeof(CallSite& site) {
 }
 
 Column raise_first(const Arguments& args) {
-  fail(ErrorClass::Runtime, "USER_RAISED_EXCEPTION", std::string(args[0].is_valid(0) ? args[0].text(0) : "null"));
+  fail(ErrorClass::Runtime, "USER_RAISED_EXCEPTION",
+       std::string(args[0].is_valid(0) ? args[0].text(0) : "null"));
 }
 
 ExprPtr bind_raise_error(CallSite& site) {
   site.expect({String});
-  return site.scalar(Null, {.kernel = raise_first, .nulls = Nulls::Possible, .can_fail = true, .constant_foldable = false});
+  return site.scalar(
+      Null, {.kernel = raise_first, .nulls = Nulls::Possible, .can_fail = true, .constant_foldable = false});
 }
 
 ExprPtr bind_assert_true(CallSite& site) {
   site.expect({Boolean, String}, 1);
-  if (site.size() == 1) site.arguments.push_back(string_literal(fmt::format("'{}' is not true!", pretty_name(site[0]))));
-  return site.defined_as(call_at(site, "if", {site[0], null_literal(), call_at(site, "raise_error", {site[1]})}));
+  if (site.size() == 1)
+    site.arguments.push_back(string_literal(fmt::format("'{}' is not true!", pretty_name(site[0]))));
+  return site.defined_as(
+      call_at(site, "if", {site[0], null_literal(), call_at(site, "raise_error", {site[1]})}));
 }
 
 void add_cast_shorthands(FunctionRegistry& registry) {
   static constexpr std::pair<Text, TypeKind> kShorthands[] = {
-      {"boolean", Boolean}, {"tinyint", Byte},    {"smallint", Short}, {"int", Integer},   {"bigint", Long}, {"float", Float},
-      {"double", Double},   {"decimal", Decimal}, {"string", String},  {"binary", Binary}, {"date", Date},   {"timestamp", Timestamp}};
+      {"boolean", Boolean}, {"tinyint", Byte},  {"smallint", Short}, {"int", Integer},
+      {"bigint", Long},     {"float", Float},   {"double", Double},  {"decimal", Decimal},
+      {"string", String},   {"binary", Binary}, {"date", Date},      {"timestamp", Timestamp}};
   for (const auto& [name, kind] : kShorthands) {
     registry.add({name, kSqlOnly, "Casts to the type of this name.", [kind](CallSite& site) {
                     site.expect_count(1);
@@ -70,14 +79,25 @@ void add_cast_shorthands(FunctionRegistry& registry) {
 }  // namespace
 
 void add_environment_functions(FunctionRegistry& registry) {
-  registry.add({"monotonically_increasing_id", "", "A unique long that grows within each partition.", of_task(Long, increasing_ids)});
-  registry.add({"spark_partition_id", "", "The partition that the row is in.", of_task(Integer, partition_ids)});
-  registry.add({"input_file_name", "", "The file that the row was read from, or an empty string.", of_task(String, file_names)});
+  registry.add({"monotonically_increasing_id", "", "A unique long that grows within each partition.",
+                of_task(Long, increasing_ids)});
+  registry.add(
+      {"spark_partition_id", "", "The partition that the row is in.", of_task(Integer, partition_ids)});
+  registry.add({"input_file_name", "", "The file that the row was read from, or an empty string.",
+                of_task(String, file_names)});
   registry.add({"current_catalog", "", "Always spark_catalog.", fixed_text("spark_catalog")});
-  registry.add({"current_user", "", "Always spark, the user of the simulated cluster.", fixed_text("spark"), {"user", "session_user"}});
+  // The analyzer answers this itself; a call bound without one has no session.
+  registry.add(
+      {"current_schema", "", "The session's current database.", fixed_text("default"), {"current_database"}});
+  registry.add({"current_user",
+                "",
+                "Always spark, the user of the simulated cluster.",
+                fixed_text("spark"),
+                {"user", "session_user"}});
   registry.add({"typeof", "col", "The name of a value's type.", bind_typeof});
   registry.add({"raise_error", "errMsg:lit", "Fails the query with a message.", bind_raise_error});
-  registry.add({"assert_true", "col, errMsg:lit=None", "NULL if a condition is true; otherwise fails the query.", bind_assert_true});
+  registry.add({"assert_true", "col, errMsg:lit=None",
+                "NULL if a condition is true; otherwise fails the query.", bind_assert_true});
   add_cast_shorthands(registry);
 }
 
