@@ -72,8 +72,9 @@ class Conversation {
   ProgramEnd run() {
     std::string payload;
     while (const std::optional<Json> message = python_.receive(payload)) {
+      if (take_notice(*message, payload)) continue;
       forward_raw_output();
-      if (!take_notice(*message, payload)) reply_to(*message, payload);
+      reply_to(*message, payload);
     }
     const PythonProcess::Exit exit = python_.wait();
     if (!has_started_) {
@@ -86,14 +87,16 @@ class Conversation {
   }
 
  private:
-  void forward_raw_output() {
-    if (const std::string text = python_.take_raw_output(); !text.empty()) host_.print(text);
-    if (const std::string text = python_.take_raw_errors(); !text.empty()) host_.print_error(text);
+  void forward_raw_output(off_t output_end = PythonProcess::kAll, off_t errors_end = PythonProcess::kAll) {
+    if (const std::string text = python_.take_raw_output(output_end); !text.empty()) host_.print(text);
+    if (const std::string text = python_.take_raw_errors(errors_end); !text.empty()) host_.print_error(text);
   }
 
   // Handles the messages that get no reply.
   bool take_notice(const Json& message, std::string_view payload) {
     const Json& op = member(message, "op");
+    // The program runs on meanwhile, so it says how much had been written before this.
+    if (const Json& ends = member(message, "raw_ends"); !ends.is_null()) forward_raw_output(ends.at(0), ends.at(1));
     if (op == "print") {
       host_.print(payload);
     } else if (op == "print_error") {

@@ -78,11 +78,14 @@ PythonProcess::Capture::Capture() : file(out_of_the_way(memfd_create("python", M
   checked_call(fcntl(file.get(), F_SETFL, O_APPEND), "fcntl");
 }
 
-std::string PythonProcess::Capture::take() {
+std::string PythonProcess::Capture::take(off_t end) {
   std::string text;
   std::array<char, 4096> chunk{};
-  for (ssize_t size = 0; (size = pread(file.get(), chunk.data(), chunk.size(), taken)) > 0; taken += size) {
+  while (taken < end) {
+    const ssize_t size = pread(file.get(), chunk.data(), std::min<off_t>(chunk.size(), end - taken), taken);
+    if (size <= 0) break;
     text.append(chunk.data(), size);
+    taken += size;
   }
   return text;
 }

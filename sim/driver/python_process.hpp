@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <limits>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
@@ -54,8 +55,10 @@ class PythonProcess {
   std::optional<Json> receive(std::string& payload);              // None once the process has gone.
 
   // What was written straight to descriptors 1 and 2 since the last time, past Python's own streams.
-  std::string take_raw_output() { return output_.take(); }
-  std::string take_raw_errors() { return errors_.take(); }
+  // `end` counts from the first byte ever written.
+  static constexpr off_t kAll = std::numeric_limits<off_t>::max();
+  std::string take_raw_output(off_t end = kAll) { return output_.take(end); }
+  std::string take_raw_errors(off_t end = kAll) { return errors_.take(end); }
 
   struct Exit {
     int status = 0;
@@ -69,7 +72,7 @@ class PythonProcess {
   // A file in memory: unlike a pipe it never blocks the writer, so nobody has to watch it.
   struct Capture {
     Capture();
-    std::string take();
+    std::string take(off_t end);
     Descriptor file;
     off_t taken = 0;
   };

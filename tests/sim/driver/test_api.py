@@ -23,7 +23,7 @@ def test_sql_takes_frames_columns_and_text_as_values(firedrill):
 def test_a_subquery_can_use_the_query_around_it(firedrill):
     assert (
         firedrill.prints("""
-        even = spark.range(0, 9, 2).toDF("n").where(F.col("n") == F.col("id").outer())
+        even = spark.createDataFrame([(0,), (2,)], ["n"]).where(F.col("n") == F.col("id").outer())
         print(sorted(row.id for row in spark.range(4).where(even.exists()).collect()))
     """)
         == "[0, 2]\n"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from _firedrill import channel, determinism, engine, process
@@ -19,6 +20,16 @@ class _ProgramSource:
 
     def get_source(self, name: str = "") -> str:
         return self._source.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _route_output() -> None:
+    raw_files = (os.dup(1), os.dup(2))  # Where subprocesses and C libraries write.
+
+    def send(op: str, data: bytes) -> None:
+        channel.send({"op": op, "raw_ends": [os.lseek(file, 0, os.SEEK_END) for file in raw_files]}, data)
+
+    sys.stdout = process.text_stream(1, lambda data: send("print", data))
+    sys.stderr = process.text_stream(2, lambda data: send("print_error", data))
 
 
 def _run(settings: dict[str, Any], source: bytes, namespace: dict[str, Any]) -> None:
@@ -40,8 +51,7 @@ def main() -> None:
     process.prepare(settings)
     determinism.use_clock(lambda: engine.ask("read_clock"), lambda micros: engine.ask("sleep", micros=micros))
     determinism.refuse_concurrency()
-    sys.stdout = process.text_stream(1, lambda data: channel.send({"op": "print"}, data))
-    sys.stderr = process.text_stream(2, lambda data: channel.send({"op": "print_error"}, data))
+    _route_output()
     sys.argv = [settings["file"], *settings["arguments"]]
 
     loader = _ProgramSource(source)

@@ -44,7 +44,7 @@ class Reading:
             values = reader.column(data_type, size)
             if self._as_arrow_does and not isinstance(data_type, T.AtomicType):
                 values = [_as_arrow_gives(value, data_type) for value in values]
-            return pandas.Series(_objects(values), dtype=object)
+            return pandas.Series(_objects(values))
         nulls = numpy.frombuffer(reader.buffer(), bool)
         code = wire.NUMBER_CODES[type(data_type)]
         series = pandas.Series(numpy.frombuffer(reader.buffer(), "int64" if code == "q" else code).copy())
