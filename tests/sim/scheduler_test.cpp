@@ -2,7 +2,7 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 
 #include "sim/record/json.hpp"
-#include "tests/sim/test_cluster.hpp"
+#include "tests/sim/fake_cluster.hpp"
 
 namespace firedrill::sim::testing {
 namespace {
