@@ -6,40 +6,41 @@ namespace firedrill::sim {
 namespace {
 
 constexpr std::array<Price, kCostCount> kPrices{{
-    {Cost::StartTask, "start_task", 2000000},       // estimated
-    {Cost::OpenFile, "open_file", 3000000},         // estimated
-    {Cost::CreateFile, "create_file", 10000000},    // estimated
-    {Cost::GenerateRow, "generate_row", 2},         // estimated
-    {Cost::DecodeRow, "decode_row", 10},            // estimated
-    {Cost::DecodeByte, "decode_byte", 3},           // estimated
-    {Cost::ParseRow, "parse_row", 400},             // estimated
-    {Cost::ParseByte, "parse_byte", 10},            // estimated
-    {Cost::EvaluateNode, "evaluate_node", 3},       // estimated
-    {Cost::AggregateRow, "aggregate_row", 25},      // estimated
-    {Cost::SortComparison, "sort_comparison", 8},   // estimated
-    {Cost::HashBuildRow, "hash_build_row", 80},     // estimated
-    {Cost::HashProbeRow, "hash_probe_row", 20},     // estimated
-    {Cost::MergeJoinRow, "merge_join_row", 50},     // estimated
-    {Cost::NestedLoopPair, "nested_loop_pair", 8},  // estimated
-    {Cost::WindowRow, "window_row", 200},           // estimated
-    {Cost::ExpandRow, "expand_row", 15},            // estimated
-    {Cost::DeserializeRow, "deserialize_row", 80},  // estimated
-    {Cost::DeserializeByte, "deserialize_byte", 1},  // estimated
-    {Cost::SerializeRow, "serialize_row", 120},     // estimated
-    {Cost::SerializeByte, "serialize_byte", 3},     // estimated
-    {Cost::EncodeRow, "encode_row", 200},           // estimated
-    {Cost::EncodeByte, "encode_byte", 10},          // estimated
-    {Cost::FormatRow, "format_row", 400},           // estimated
-    {Cost::FormatByte, "format_byte", 10},          // estimated
-    {Cost::HashEntry, "hash_entry", 150},           // estimated
-    {Cost::BufferByte, "buffer_byte", 1},           // estimated
-    {Cost::ShuffleFile, "shuffle_file", 150000},    // estimated
-    {Cost::ShuffleBlock, "shuffle_block", 30000},   // estimated
-    {Cost::SpillRow, "spill_row", 100},             // estimated
-    {Cost::SpillByte, "spill_byte", 3},             // estimated
-    {Cost::PickledRow, "pickled_row", 1500},        // estimated
-    {Cost::ArrowRow, "arrow_row", 100},             // estimated
-    {Cost::PythonByte, "python_byte", 3},           // estimated
+    {Cost::StartTask, "start_task", 710000},            // fitted; the estimate was 1000000
+    {Cost::OpenFile, "open_file", 1300000},             // fitted; the estimate was 3000000
+    {Cost::CreateFile, "create_file", 15000000},        // fitted; the estimate was 10000000
+    {Cost::GenerateRow, "generate_row", 0.093},         // fitted; the estimate was 1
+    {Cost::DecodeValue, "decode_value", 20},            // fitted; the estimate was 8
+    {Cost::DecodeByte, "decode_byte", 1.1},             // fitted; the estimate was 3
+    {Cost::ParseRow, "parse_row", 510},                 // fitted; the estimate was 400
+    {Cost::ParseByte, "parse_byte", 3.8},               // fitted; the estimate was 10
+    {Cost::EvaluateNode, "evaluate_node", 1.1},         // fitted; the estimate was 2
+    {Cost::AggregateRow, "aggregate_row", 22},          // fitted; the estimate was 25
+    {Cost::SortComparison, "sort_comparison", 9.1},     // fitted; the estimate was 8
+    {Cost::HashBuildRow, "hash_build_row", 86},         // fitted; the estimate was 80
+    {Cost::HashProbeRow, "hash_probe_row", 5.2},        // fitted; the estimate was 20
+    {Cost::MergeJoinRow, "merge_join_row", 50},         // fitted; the estimate was 50
+    {Cost::NestedLoopPair, "nested_loop_pair", 1.6},    // fitted; the estimate was 8
+    {Cost::WindowRow, "window_row", 170},               // fitted; the estimate was 200
+    {Cost::ExpandRow, "expand_row", 13},                // fitted; the estimate was 15
+    {Cost::DeserializeRow, "deserialize_row", 62},      // fitted; the estimate was 80
+    {Cost::DeserializeByte, "deserialize_byte", 0.73},  // fitted; the estimate was 1
+    {Cost::SerializeRow, "serialize_row", 60},          // fitted; the estimate was 120
+    {Cost::SerializeByte, "serialize_byte", 4.1},       // fitted; the estimate was 3
+    {Cost::EncodeValue, "encode_value", 45},            // fitted; the estimate was 60
+    {Cost::EncodeByte, "encode_byte", 5},               // fitted; the estimate was 10
+    {Cost::FormatValue, "format_value", 13},            // fitted; the estimate was 80
+    {Cost::FormatByte, "format_byte", 1.6},             // fitted; the estimate was 10
+    {Cost::HashEntry, "hash_entry", 150},               // fitted; the estimate was 150
+    {Cost::CacheMiss, "cache_miss", 260},               // fitted; the estimate was 150
+    {Cost::BufferByte, "buffer_byte", 2.5},             // fitted; the estimate was 1
+    {Cost::ShuffleFile, "shuffle_file", 90000},         // fitted; the estimate was 150000
+    {Cost::ShuffleBlock, "shuffle_block", 24000},       // fitted; the estimate was 30000
+    {Cost::SpillRow, "spill_row", 100},                 // estimated
+    {Cost::SpillByte, "spill_byte", 3},                 // estimated
+    {Cost::PickledRow, "pickled_row", 1500},            // estimated
+    {Cost::ArrowRow, "arrow_row", 100},                 // estimated
+    {Cost::PythonByte, "python_byte", 3},               // estimated
 }};
 static_assert(std::ranges::is_sorted(kPrices, {}, &Price::cost));
 

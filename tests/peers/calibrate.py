@@ -22,14 +22,17 @@ from workloads import FIT, HELD_OUT, PAIRS, Workload
 
 ROOT = Path(__file__).resolve().parents[2]
 COST_TABLE = ROOT / "sim/spark/costs.cpp"
-PRICE = re.compile(r'(\{Cost::\w+, "(\w+)", )([\d.e+]+)(\},\s*// )(estimated|fitted)')
+PRICE = re.compile(
+    r'(?P<entry>\{Cost::\w+, "(?P<name>\w+)", )(?P<price>[\d.]+)\},\s*'
+    r"// (?:estimated|fitted; the estimate was (?P<estimate>[\d.]+))"
+)
 CONF = {"spark.driver.memory": "4g"}
 SLOTS = 4
 ROUNDS = 3  # The first warms the JVM; the faster of the others counts.
 SHORTEST_STAGE = 50e6  # Nanoseconds. Below this, Spark's own times vary more than the error allowed.
 ALLOWED_ERROR = 0.30
-# A price that the workloads cannot tell from another stays near where it is.
-PULL_TO_CURRENT = 0.05
+# A price that the workloads cannot tell from another stays near its estimate.
+PULL_TO_ESTIMATE = 0.1
 
 Workloads = dict[str, Workload]
 Runner = Callable[[str, list[str], dict[str, str]], str]
@@ -63,10 +66,14 @@ class Bench:
     def real(self, workloads: Workloads) -> dict[str, Query]:
         log = self.keep / f"spark-{sha256(as_json(workloads).encode()).hexdigest()[:12]}.log"
         if not log.exists():
-            log.write_text(run_workloads(lambda *job: run_spark(self.spark, *job), self.tables, workloads, ROUNDS))
+            log.write_text(
+                run_workloads(lambda *job: run_spark(self.spark, *job), self.tables, workloads, ROUNDS)
+            )
         queries = read_queries(log.read_text())
         warm = {name: [queries[f"{name}#{turn}"] for turn in range(1, ROUNDS)] for name in workloads}
-        return {name: min(runs, key=lambda run: sum(map(cpu_time, run.stages))) for name, runs in warm.items()}
+        return {
+            name: min(runs, key=lambda run: sum(map(cpu_time, run.stages))) for name, runs in warm.items()
+        }
 
     def ours(self, workloads: Workloads) -> dict[str, Query]:
         log = run_workloads(lambda *job: run_firedrill(self.firedrill, *job), self.tables, workloads, 1)
@@ -79,36 +86,41 @@ class Bench:
         matched = []
         for name in workloads:
             if len(real[name].stages) != len(ours[name].stages):
-                raise SystemExit(f"{name}: {len(real[name].stages)} stages on Spark, {len(ours[name].stages)} here")
+                raise SystemExit(
+                    f"{name}: {len(real[name].stages)} stages on Spark, {len(ours[name].stages)} here"
+                )
             both = zip(real[name].stages, ours[name].stages, strict=True)
             matched += [(name, theirs, mine) for theirs, mine in both if cpu_time(theirs) >= SHORTEST_STAGE]
         return matched
 
 
-def fit_prices(stages: list[tuple[str, Stage, Stage]], current: dict[str, float]) -> dict[str, float]:
+def fit_prices(stages: list[tuple[str, Stage, Stage]], estimates: dict[str, float]) -> dict[str, float]:
     """Least squares on the logarithms of both times and prices, so errors are relative and prices positive."""
     names = sorted({name for _, _, ours in stages for name in ours.work})
     work = np.array([[ours.work.get(name, 0) for name in names] for _, _, ours in stages], dtype=float)
     measured = np.log([cpu_time(real) for _, real, _ in stages])
-    start = np.log([current[name] for name in names])
+    start = np.log([estimates[name] for name in names])
     prices = start.copy()
     for _ in range(200):  # Gauss-Newton, with half steps.
         parts = work * np.exp(prices)
         predicted = parts.sum(axis=1)
-        slopes = np.vstack([parts / predicted[:, None], PULL_TO_CURRENT * np.eye(len(names))])
-        errors = np.concatenate([measured - np.log(predicted), PULL_TO_CURRENT * (start - prices)])
+        slopes = np.vstack([parts / predicted[:, None], PULL_TO_ESTIMATE * np.eye(len(names))])
+        errors = np.concatenate([measured - np.log(predicted), PULL_TO_ESTIMATE * (start - prices)])
         prices += np.linalg.lstsq(slopes, errors)[0] / 2
     return {name: float(f"{price:.2g}") for name, price in zip(names, np.exp(prices), strict=True)}
 
 
 def fit(bench: Bench) -> None:
     table = COST_TABLE.read_text()
-    current = {found[2]: float(found[3]) for found in PRICE.finditer(table)}
+    estimates = {found["name"]: float(found["estimate"] or found["price"]) for found in PRICE.finditer(table)}
     stages = bench.stages(FIT)
-    fitted = fit_prices(stages, current)
+    fitted = fit_prices(stages, estimates)
 
     def entry(found: re.Match[str]) -> str:
-        return f"{found[1]}{fitted[found[2]]:.10g}{found[4]}fitted" if found[2] in fitted else found[0]
+        name = found["name"]
+        if name not in fitted:
+            return found[0]
+        return f"{found['entry']}{fitted[name]:.10g}}},  // fitted; the estimate was {estimates[name]:.10g}"
 
     COST_TABLE.write_text(PRICE.sub(entry, table))
     for name, real, ours in stages:
@@ -159,14 +171,18 @@ def judge_pairs(bench: Bench) -> bool:
         mine = [ours[name_of[repr(workload)]].milliseconds for workload in pair]
         agree = (theirs[1] < theirs[0]) == (mine[1] < mine[0])
         agreed += agree
-        print(f"| {change} | {theirs[0]:.0f} → {theirs[1]:.0f} | {mine[0]} → {mine[1]} | {'yes' if agree else 'no'} |")
+        print(
+            f"| {change} | {theirs[0]:.0f} → {theirs[1]:.0f} | {mine[0]} → {mine[1]} | {'yes' if agree else 'no'} |"
+        )
     print(f"\nAgreed on which is faster in {agreed} of {len(PAIRS)} pairs.")
     return agreed == len(PAIRS)
 
 
 def main() -> int:
     parser = argument_parser(__doc__)
-    parser.add_argument("--keep", type=Path, default=ROOT / "build/calibration", help="delete it to measure again")
+    parser.add_argument(
+        "--keep", type=Path, default=ROOT / "build/calibration", help="delete it to measure again"
+    )
     parser.add_argument("--fit", action="store_true", help="rewrite the cost table")
     options = parser.parse_args()
     bench = Bench(options.firedrill, options.spark, options.keep)

@@ -40,7 +40,8 @@ def test_only_the_hot_keys_task_spills(scenario):
 def test_a_huge_group_kills_one_executor_after_another(scenario):
     program = NOTES + '  t.groupBy("key").agg(F.collect_list("note")).write.parquet("/out")\n'
     assert scenario(program).attempt()["error"] is None
-    attempt = scenario(program + HOT_KEY).attempt()
+    # Without a shuffle service each death also loses map output, and fetch failures end the job first.
+    attempt = scenario(program + HOT_KEY).attempt("--conf", "spark.shuffle.service.enabled=true")
     assert "ExecutorLostFailure" in attempt["error"]["message"]
     assert sum("code 52" in (each["removal_reason"] or "") for each in attempt["executors"]) >= 4
 
@@ -109,7 +110,12 @@ def test_smaller_executors_share_a_node(scenario):
         program: print(spark.sparkContext.defaultParallelism)
     """)
     attempt = story.attempt()
-    assert [(each["node"], each["cores"]) for each in attempt["executors"]] == [(0, 2), (0, 2), (1, 2), (1, 2)]
+    assert [(each["node"], each["cores"]) for each in attempt["executors"]] == [
+        (0, 2),
+        (0, 2),
+        (1, 2),
+        (1, 2),
+    ]
     assert attempt["stdout"] == "8\n"
 
 

@@ -35,7 +35,8 @@ class ParquetSplitStream final : public BatchStream {
     }
     if (!split_.conf.flag("spark.sql.parquet.filterPushdown")) split_.filters.clear();
     Bytes footer_bytes = footer.length;
-    for (const Footer::RowGroup& group : footer.row_groups) footer_bytes -= std::min(footer_bytes, group.bytes);
+    for (const Footer::RowGroup& group : footer.row_groups)
+      footer_bytes -= std::min(footer_bytes, group.bytes);
     split_.profile.read(footer_bytes, 0);
   }
 
@@ -55,7 +56,8 @@ class ParquetSplitStream final : public BatchStream {
     const Footer::RowGroup& group = file_->footer().row_groups[index];
     const std::int64_t middle =
         std::clamp<std::int64_t>(group.start + group.bytes.count() / 2, 0, split_.file().length.count() - 1);
-    if (group.rows == 0 || middle < split_.split.start || middle >= split_.split.start + split_.split.length.count()) {
+    if (group.rows == 0 || middle < split_.split.start ||
+        middle >= split_.split.start + split_.split.length.count()) {
       return false;
     }
     return std::ranges::all_of(split_.filters, [&](const ExprPtr& filter) {
@@ -80,7 +82,8 @@ class ParquetSplitStream final : public BatchStream {
     unread_rows_ -= rows;
     unread_bytes_ -= bytes;
     split_.profile.read(bytes, rows);
-    if (!fields_.empty()) split_.profile.compute(work::Operation::DecodeColumnar, rows, bytes);
+    if (!fields_.empty())
+      split_.profile.compute(work::Operation::DecodeColumnar, rows * std::ssize(fields_), bytes);
   }
 
   [[nodiscard]] Batch in_wanted_types(const Batch& stored) const {
@@ -106,8 +109,8 @@ class ParquetSplitStream final : public BatchStream {
 };
 
 // The null type if no footer could be read.
-DataType merge_footers(std::span<const std::string> paths, const ReadFailures& failures, const FileSystem& files,
-                       const Conf& conf, WorkProfile& profile) {
+DataType merge_footers(std::span<const std::string> paths, const ReadFailures& failures,
+                       const FileSystem& files, const Conf& conf, WorkProfile& profile) {
   DataType merged;
   for (const std::string& path : paths) {
     const std::optional<FileContent> content = failures.open(files, path, profile);
@@ -123,15 +126,17 @@ DataType merge_footers(std::span<const std::string> paths, const ReadFailures& f
 std::optional<Schema> infer_parquet_schema(const FileTable& table, Runtime& runtime) {
   std::vector<std::string> paths(std::from_range, table.files | std::views::transform(&FileStatus::path));
   std::ranges::sort(paths);
-  const bool merges = OptionReader(table.options).flag("mergeSchema", runtime.conf.flag("spark.sql.parquet.mergeSchema"));
+  const bool merges =
+      OptionReader(table.options).flag("mergeSchema", runtime.conf.flag("spark.sql.parquet.mergeSchema"));
   if (!merges && !paths.empty()) paths.resize(1);
   const int tasks = static_cast<int>(std::min<std::size_t>(paths.size(), runtime.jobs.default_parallelism()));
-  const auto read_footers = [paths, tasks, failures = ReadFailures(table.options, runtime.conf, ReadFailures::Purpose::Footer), files = runtime.files,
-                             conf = runtime.conf](int task, WorkProfile& profile) {
-    const std::span own(paths.begin() + task * std::ssize(paths) / tasks,
-                        paths.begin() + (task + 1) * std::ssize(paths) / tasks);
-    return type_as_answer(merge_footers(own, failures, *files, conf, profile));
-  };
+  const auto read_footers =
+      [paths, tasks, failures = ReadFailures(table.options, runtime.conf, ReadFailures::Purpose::Footer),
+       files = runtime.files, conf = runtime.conf](int task, WorkProfile& profile) {
+        const std::span own(paths.begin() + task * std::ssize(paths) / tasks,
+                            paths.begin() + (task + 1) * std::ssize(paths) / tasks);
+        return type_as_answer(merge_footers(own, failures, *files, conf, profile));
+      };
   DataType merged;
   for (const Column& answer : run_driver_job(runtime, "Read footers", tasks, read_footers)) {
     merged = merge_schemas(merged, answer.type(), runtime.conf);
@@ -152,7 +157,9 @@ const FileFormat kParquetFormat{
     .holds = [](const DataType& type) { return !type.contains(TypeKind::CalendarInterval); },
     .check_read = check_parquet_read,
     .infer_schema = infer_parquet_schema,
-    .read = [](OpenSplit split) -> StreamPtr { return std::make_unique<ParquetSplitStream>(std::move(split)); },
+    .read = [](OpenSplit split) -> StreamPtr {
+      return std::make_unique<ParquetSplitStream>(std::move(split));
+    },
     .prepare_write = prepare_parquet_write,
 };
 

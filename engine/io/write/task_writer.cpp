@@ -52,10 +52,11 @@ class TaskWriter {
   [[nodiscard]] std::string directory_of(const Batch& batch, std::int64_t row) const {
     std::string directory = layout_.root;
     for (const auto& [index, field] : std::views::zip(layout_.partition_columns, layout_.partition_schema)) {
-      const Column text =
-          cast_column(batch.columns[index].slice(row, 1), TypeKind::String, cast_mode(layout_.conf), layout_.conf);
+      const Column text = cast_column(batch.columns[index].slice(row, 1), TypeKind::String,
+                                      cast_mode(layout_.conf), layout_.conf);
       directory = child_path(
-          directory, partition_folder(field.name, text.is_valid(0) ? std::optional(text.text(0)) : std::nullopt));
+          directory,
+          partition_folder(field.name, text.is_valid(0) ? std::optional(text.text(0)) : std::nullopt));
     }
     return directory;
   }
@@ -80,7 +81,8 @@ class TaskWriter {
   void close_file() {
     if (!encoder_) return;
     FileContent content = std::exchange(encoder_, nullptr)->finish();
-    profile_.compute(layout_.output.operation, rows_in_file_, content.length());
+    profile_.compute(layout_.output.operation, rows_in_file_ * std::ssize(layout_.data_columns),
+                     content.length());
     profile_.steps.emplace_back(work::WriteFile{content.length(), std::exchange(rows_in_file_, 0)});
     written_.files.push_back({directory_, files_in_directory_[directory_]++, std::move(content)});
   }
@@ -96,7 +98,8 @@ class TaskWriter {
 
 }  // namespace
 
-WrittenFiles write_task_files(const WriteLayout& layout, int partition, BatchStream& rows, WorkProfile& profile) {
+WrittenFiles write_task_files(const WriteLayout& layout, int partition, BatchStream& rows,
+                              WorkProfile& profile) {
   TaskWriter writer(layout, partition, profile);
   while (const std::optional<Batch> batch = rows.next()) writer.write(*batch);
   return writer.finish();

@@ -87,7 +87,8 @@ class Aggregation final : public BlockingOperator {
     }
     if (!keys.empty() && is_scaled(batch)) count_rows(batch, groups, known);
     if (!keys.empty() && group_count_ >= most_object_groups_) count_unhashed(batch, groups, known);
-    scope_.profile().compute(work::Operation::Aggregate, batch.full_size_rows());
+    if (!keys.empty()) scope_.profile().compute(work::Operation::Aggregate, batch.full_size_rows());
+    scope_.profile().compute(work::Operation::Evaluate, batch.full_size_rows() * std::ssize(functions_));
     for (RunningFunction& function : functions_) function.add(batch, groups);
   }
 

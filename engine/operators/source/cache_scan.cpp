@@ -25,7 +25,8 @@ class CacheReader final : public Operator {
     const Batch& stored = block_->rows[next_++];
     Batch batch = stored.with_columns({});
     for (const std::size_t field : scan_.fields) batch.columns.push_back(stored.columns[field]);
-    scope_.profile().compute(work::Operation::DecodeColumnar, batch.full_size_rows());
+    scope_.profile().compute(work::Operation::DecodeColumnar,
+                             batch.full_size_rows() * std::ssize(scan_.fields));
     return batch;
   }
 
@@ -44,7 +45,8 @@ class CacheReader final : public Operator {
     const OperatorPtr input = open_operator(plan_->child(), scope_);
     while (std::optional<Batch> batch = input->next()) block->rows.push_back(std::move(*batch));
     block->bytes = cached_size(block->rows, batch_rows_);
-    profile.compute(work::Operation::EncodeColumnar, cached_rows(*block), block->bytes);
+    profile.compute(work::Operation::EncodeColumnar,
+                    cached_rows(*block) * std::ssize(plan_->child()->output()), block->bytes);
     scope_.log(work::WriteCache{block->id, block->bytes, scan_.use_memory, scan_.use_disk});
     block->made_by =
         std::make_shared<WorkProfile>(std::vector(profile.steps.begin() + first_step, profile.steps.end()));

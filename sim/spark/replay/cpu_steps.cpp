@@ -23,29 +23,68 @@ void Replay::charge(Cost cost, std::int64_t units) {
 }
 
 void Replay::charge(const work::Compute& step) {
-  const auto per_row_and_byte = [&](Cost row, Cost byte) {
-    charge(row, step.rows);
+  const auto per_item_and_byte = [&](Cost item, Cost byte) {
+    charge(item, step.rows);
     charge(byte, step.bytes.count());
   };
   switch (step.operation) {
     using enum work::Operation;
-    case Generate: charge(Cost::GenerateRow, step.rows); break;
-    case DecodeColumnar: per_row_and_byte(Cost::DecodeRow, Cost::DecodeByte); break;
-    case ParseText: per_row_and_byte(Cost::ParseRow, Cost::ParseByte); break;
-    case Evaluate: charge(Cost::EvaluateNode, step.rows); break;
-    case Aggregate: charge(Cost::AggregateRow, step.rows); break;
-    case Sort: charge(Cost::SortComparison, sort_comparisons(step.rows)); break;
-    case HashBuild: charge(Cost::HashBuildRow, step.rows); break;
-    case HashProbe: charge(Cost::HashProbeRow, step.rows); break;
-    case MergeJoin: charge(Cost::MergeJoinRow, step.rows); break;
-    case NestedLoop: charge(Cost::NestedLoopPair, step.rows); break;
-    case Window: charge(Cost::WindowRow, step.rows); break;
-    case Expand: charge(Cost::ExpandRow, step.rows); break;
-    case Deserialize: per_row_and_byte(Cost::DeserializeRow, Cost::DeserializeByte); break;
-    case Serialize: per_row_and_byte(Cost::SerializeRow, Cost::SerializeByte); break;
-    case EncodeColumnar: per_row_and_byte(Cost::EncodeRow, Cost::EncodeByte); break;
-    case FormatText: per_row_and_byte(Cost::FormatRow, Cost::FormatByte); break;
+    case Generate:
+      charge(Cost::GenerateRow, step.rows);
+      break;
+    case DecodeColumnar:
+      per_item_and_byte(Cost::DecodeValue, Cost::DecodeByte);
+      break;
+    case ParseText:
+      per_item_and_byte(Cost::ParseRow, Cost::ParseByte);
+      break;
+    case Evaluate:
+      charge(Cost::EvaluateNode, step.rows);
+      break;
+    case Aggregate:
+      charge(Cost::AggregateRow, step.rows);
+      rows_aggregated_ += step.rows;
+      break;
+    case Sort:
+      charge(Cost::SortComparison, sort_comparisons(step.rows));
+      break;
+    case HashBuild:
+      charge(Cost::HashBuildRow, step.rows);
+      break;
+    case HashProbe:
+      charge(Cost::HashProbeRow, step.rows);
+      charge_lookups(step.rows, join_table_);
+      break;
+    case MergeJoin:
+      charge(Cost::MergeJoinRow, step.rows);
+      break;
+    case NestedLoop:
+      charge(Cost::NestedLoopPair, step.rows);
+      break;
+    case Window:
+      charge(Cost::WindowRow, step.rows);
+      break;
+    case Expand:
+      charge(Cost::ExpandRow, step.rows);
+      break;
+    case Deserialize:
+      per_item_and_byte(Cost::DeserializeRow, Cost::DeserializeByte);
+      break;
+    case Serialize:
+      per_item_and_byte(Cost::SerializeRow, Cost::SerializeByte);
+      break;
+    case EncodeColumnar:
+      per_item_and_byte(Cost::EncodeValue, Cost::EncodeByte);
+      break;
+    case FormatText:
+      per_item_and_byte(Cost::FormatValue, Cost::FormatByte);
+      break;
   }
+}
+
+void Replay::charge_lookups(std::int64_t rows, Bytes table) {
+  if (table <= costs::kProcessorCache) return;
+  charge(Cost::CacheMiss, mul_div(rows, (table - costs::kProcessorCache).count(), table.count()));
 }
 
 Replay::Going Replay::play(const work::Compute& step) {

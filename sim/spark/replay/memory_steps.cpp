@@ -10,6 +10,8 @@ Replay::Going Replay::play(const work::HoldRows& step) {
   using Holder = work::HoldRows::Holder;
   if (!co_await spend_cpu()) co_return false;
   const Bytes spilled_before = metrics_.spill_disk_bytes;
+  if (step.holder == Holder::HashJoin) join_table_ = std::max(join_table_, step.bytes);
+  if (step.holder == Holder::HashAggregate) charge_lookups(std::exchange(rows_aggregated_, 0), step.bytes);
   memory_.open(step);
   for (Next next = Next::Continue; next != Next::Done;) {
     const TaskMemory::Growth growth = memory_.grow();
@@ -32,7 +34,8 @@ Replay::Going Replay::play(const work::HoldRows& step) {
   }
   if (!co_await check_heap()) co_return false;
   // The spilled runs are read back to be merged. Evicted blocks are written by the task that evicts them.
-  co_return co_await use_disk(metrics_.spill_disk_bytes - spilled_before + executor_.memory.take_pending_writes());
+  co_return co_await use_disk(metrics_.spill_disk_bytes - spilled_before +
+                              executor_.memory.take_pending_writes());
 }
 
 Replay::Going Replay::spill(Spill run) {
@@ -90,6 +93,7 @@ Replay::Going Replay::play(const work::RunPython& step) {
 Replay::Going Replay::play(const work::ReadBroadcast& step) {
   const work::CacheBlockId block = broadcast_block(step.id);
   ExecutorMemory& memory = executor_.memory;
+  join_table_ = std::max(join_table_, step.bytes);
   if (&node_ == &environment_.driver) co_return true;
   if (!memory.find(block)) {
     memory.store({.block = block, .bytes = step.bytes});

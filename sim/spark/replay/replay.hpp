@@ -39,6 +39,7 @@ class Replay {
   void charge(Cost cost, std::int64_t units);
   void charge(const work::Compute& step);
   Going play(const work::Compute& step);
+  void charge_lookups(std::int64_t rows, Bytes table);
   Going spend_cpu();
 
   // devices.cpp
@@ -79,6 +80,8 @@ class Replay {
   std::vector<std::optional<Disk::File>> spill_files_;
   double pace_;  // This attempt's luck: what its CPU time is multiplied by.
   double unspent_nanoseconds_ = 0;
+  Bytes join_table_;                  // The largest so far.
+  std::int64_t rows_aggregated_ = 0;  // Into a table whose size the profile has yet to give.
 };
 
 }  // namespace firedrill::sim
