@@ -1,10 +1,13 @@
 // The requests that make, describe and run DataFrames.
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
+
+#include <nlohmann/json.hpp>
 
 #include "engine/catalog/catalog.hpp"
 #include "engine/expr/build.hpp"
+#include "engine/io/parse_texts.hpp"
+#include "engine/io/store/paths.hpp"
 #include "engine/types/type_json.hpp"
 #include "sim/driver/spark_service.hpp"
 #include "sim/driver/wire.hpp"
@@ -13,7 +16,9 @@ namespace firedrill::sim {
 namespace {
 
 PlanPtr existing_rows(const Schema& schema, std::vector<Batch> partitions) {
-  return make_plan(ExistingRows{.columns = new_attributes(schema), .partitions = std::make_shared<const std::vector<Batch>>(std::move(partitions))});
+  return make_plan(
+      ExistingRows{.columns = new_attributes(schema),
+                   .partitions = std::make_shared<const std::vector<Batch>>(std::move(partitions))});
 }
 
 // Those of a Python reader or writer, whose keys are in lower case already.
@@ -30,9 +35,7 @@ std::set<std::string> input_files(const PlanPtr& plan) {
   for_each_node(plan, [&](const PlanPtr& node) {
     const auto* relation = node->as<FileRelation>();
     if (relation == nullptr) return;
-    // As a URI, unlike a Hadoop path, a local file has an empty authority.
-    for (const FileStatus& file : relation->table->files)
-      paths.insert(file.path.starts_with("file:/") ? "file://" + file.path.substr(5) : file.path);
+    for (const FileStatus& file : relation->table->files) paths.insert(path_as_uri(file.path));
   });
   return paths;
 }
@@ -54,14 +57,19 @@ Json SparkService::transform(const Request& request) {
 
 Json SparkService::sql(const Request& request) {
   sql::Parameters parameters{.positional = request.expressions(request["positional"])};
-  for (const auto& [name, value] : request["named"].items()) parameters.named[name] = request.expression(value);
+  for (const auto& [name, value] : request["named"].items())
+    parameters.named[name] = request.expression(value);
   return hold(session().sql(request.text("text"), parameters));
 }
 
 Json SparkService::read(const Request& request) {
-  ReadRequest source{.format = request.text("format"), .paths = request["paths"], .options = request_options(request)};
+  ReadRequest source{
+      .format = request.text("format"), .paths = request["paths"], .options = request_options(request)};
   if (!request["schema"].is_null()) source.schema = type_from_json(request["schema"]).fields();
-  return hold(session().read(source));
+  if (request["texts"].is_null()) return hold(session().read(source));
+  const Table parsed =
+      parse_texts(source, request["texts"].get<std::vector<std::string>>(), session().runtime().conf);
+  return hold(existing_rows(parsed.schema, {parsed.rows}));
 }
 
 Json SparkService::create_frame(const Request& request) {
@@ -80,7 +88,8 @@ Json SparkService::create_frame(const Request& request) {
 
 Json SparkService::checkpoint(const Request& request) {
   const PlanPtr plan = request.plan();
-  return hold(existing_rows(schema_of(plan->output()), session().queries().collect_partitions(current_plan(request))));
+  return hold(existing_rows(schema_of(plan->output()),
+                            session().queries().collect_partitions(current_plan(request))));
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): all methods have one type.
@@ -117,10 +126,10 @@ Json SparkService::set_storage_level(const Request& request) {
     session().queries().uncache(current_plan(request));
   } else {
     session().queries().cache(current_plan(request), {.use_disk = level.at(0),
-                                               .use_memory = level.at(1),
-                                               .use_off_heap = level.at(2),
-                                               .deserialized = level.at(3),
-                                               .replication = level.at(4)});
+                                                      .use_memory = level.at(1),
+                                                      .use_off_heap = level.at(2),
+                                                      .deserialized = level.at(3),
+                                                      .replication = level.at(4)});
   }
   return nullptr;
 }
@@ -138,8 +147,9 @@ Json SparkService::collect(const Request& request) {
 Json SparkService::count(const Request& request) { return session().count(request.plan()); }
 
 Json SparkService::show(const Request& request) {
-  return session().show(request.plan(),
-                        {.rows = request["rows"], .truncate = request["truncate"], .vertical = request.flag("vertical")});
+  return session().show(
+      request.plan(),
+      {.rows = request["rows"], .truncate = request["truncate"], .vertical = request.flag("vertical")});
 }
 
 Json SparkService::partition_count(const Request& request) {

@@ -1,8 +1,8 @@
 #include "engine/io/csv/tokenizer.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
+
+#include <fmt/format.h>
 
 #include "engine/base/error.hpp"
 #include "engine/values/utf8.hpp"
@@ -31,7 +31,8 @@ const char* find_either(const char* at, const char* end, char first, char second
 
 [[noreturn]] void fail_over_limit(std::string_view option, std::size_t limit) {
   fail(ErrorClass::Spark, "",
-       fmt::format("com.univocity.parsers.common.TextParsingException: a record exceeds {} ({}).", option, limit));
+       fmt::format("com.univocity.parsers.common.TextParsingException: a record exceeds {} ({}).", option,
+                   limit));
 }
 
 }  // namespace
@@ -72,7 +73,8 @@ void CsvTokenizer::read_values(std::string_view text, int line_end, std::size_t 
     const bool is_quoted = at_ != end_ && *at_ == options_.quote;
     const std::string_view value = is_quoted ? read_quoted() : read_plain();
     values_.push_back(!value.empty() ? value : is_quoted ? options_.empty_value : options_.null_value);
-    if (value.size() > options_.max_characters && std::cmp_greater(utf8::length(value), options_.max_characters)) {
+    if (value.size() > options_.max_characters &&
+        std::cmp_greater(utf8::length(value), options_.max_characters)) {
       fail_over_limit("maxCharsPerColumn", options_.max_characters);
     }
     if (values_.size() > options_.max_columns) fail_over_limit("maxColumns", options_.max_columns);
@@ -87,6 +89,7 @@ void CsvTokenizer::skip_spaces() {
 
 std::string_view CsvTokenizer::read_quoted() {
   const char* const begin = ++at_;
+  if (begin == end_) return {begin - 1, begin};
   const char* const last = find_either(begin, end_, options_.quote, options_.escape);
   if (last == end_ || *last != options_.quote || !at_value_end(last + 1)) return read_with_escapes();
   at_ = last + 1;
@@ -120,7 +123,6 @@ std::string_view CsvTokenizer::read_with_escapes() {
       if (!is_special) value += letter;
     }
   }
-  if (held && held != quote) value += *held;
   return value;
 }
 

@@ -1,12 +1,13 @@
 #include "engine/io/file_system.hpp"
 
+#include <filesystem>
+
 #include <arrow/buffer.h>
 #include <arrow/io/memory.h>
 
-#include <filesystem>
-
 #include "engine/io/arrow_result.hpp"
 #include "engine/io/store/host_file.hpp"
+#include "engine/io/store/paths.hpp"
 
 namespace firedrill {
 namespace {
@@ -43,12 +44,15 @@ void FileSystem::publish(std::span<const std::pair<std::string, FileContent>> fi
   std::vector<std::string> added;
   try {
     for (const auto& [path, content] : files) {
-      const bool is_new = version(path) == 0;
+      std::string outermost;  // Of the file and the folders that come with it.
+      for (std::string at = path; !is_root(at) && !status(at); at = parent_path(at)) outermost = at;
+      if (!outermost.empty()) added.push_back(std::move(outermost));
       put(path, content);
-      if (is_new) added.push_back(path);
     }
   } catch (const SparkError&) {
-    for (const std::string& path : added) remove(path);
+    for (const std::string& path : added) {
+      if (status(path)) remove(path);
+    }
     throw;
   }
   for (const std::string& path : stale) remove(path);

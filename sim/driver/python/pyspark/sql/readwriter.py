@@ -95,8 +95,11 @@ class DataFrameReader(_WithOptions):
         if schema is not None:
             self.schema(schema)
         self.options(**options)
+        texts = None
         if type(path).__name__ == "RDD":
-            raise not_supported(f"reading {self._format} from an RDD")
+            if self._format not in ("csv", "json"):
+                raise not_supported(f"reading {self._format} from an RDD")
+            path, texts = None, [str(item) for item in path.collect()]
         settings = dict(self._options)
         paths = [] if path is None else spread([path])
         if "path" in settings:
@@ -104,7 +107,9 @@ class DataFrameReader(_WithOptions):
         for each in paths:
             require(each, str, "NOT_STR_OR_LIST_OF_RDD", "path")
         known = None if self._schema is None else self._schema.jsonValue()
-        handle = engine.call("read", format=self._format, paths=paths, options=settings, schema=known)
+        handle = engine.call(
+            "read", format=self._format, paths=paths, options=settings, schema=known, texts=texts
+        )
         return DataFrame(engine.Plan(handle), self._session)
 
     def parquet(self, *paths: str, **options: object) -> DataFrame:
