@@ -113,7 +113,7 @@ StaticValues assign_partition(Session& session, const sql::PartitionSpec& spec, 
     const std::optional<std::size_t> index = assignments.find(column);
     if (!index || *index < files.data_schema.size()) {
       fail_analysis(
-          "NON_PARTITION_COLUMN",
+          "PARTITIONS_NOT_FOUND",
           fmt::format("PARTITION clause cannot contain the non-partition column: {}.", backquoted(column)));
     }
     if (!value) continue;

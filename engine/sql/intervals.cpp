@@ -90,7 +90,6 @@ std::optional<Column> interval_if_any(Cursor& cursor) {
                   fmt::format("The value of the typed literal \"INTERVAL\" is invalid: '{}'.", trim(text)));
   }
   if (is_year_month(interval->start) != is_year_month(interval->end)) {
-    if (quoted_whole) return scalar(TypeKind::CalendarInterval, interval->value);
     cursor.reject(start, "",
                   fmt::format("Cannot mix year-month and day-time fields: {}.", cursor.text_since(start)));
   }

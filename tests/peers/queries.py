@@ -38,7 +38,7 @@ def differences(firedrill, file):
         return [f"{file}: {run.stderr[-500:]}"] * BATCH_QUERIES
     pairs = zip(file.read_text(encoding="utf-8").split("\n\n"), run.stdout.split("\n\n"), strict=True)
     return [
-        f"{theirs}\n---- but firedrill:{ours.partition('----')[2]}"
+        f"{theirs.rstrip()}\n---- but firedrill:{ours.partition('----')[2]}"
         for theirs, ours in pairs
         if theirs != ours
     ]

@@ -41,21 +41,21 @@ ExprPtr bind_transform(CallSite& site) {
   const ExprPtr& body = bind_element_lambda(site, TypeKind::Array);
   return site.scalar(
       DataType::array(body->type, body->nullable),
-      {.kernel = [](const Arguments& args) { return replace_child(args, 0); }, .nulls = null_with(site[0])});
+      {.kernel = [](const Arguments& args) { return replace_child(args, 0); }, .nulls = Nulls::WhenAnyIs});
 }
 
 ExprPtr bind_transform_values(CallSite& site) {
   const ExprPtr& body = bind_element_lambda(site, TypeKind::Map);
   return site.scalar(
       DataType::map(site.type(0).key(), body->type, body->nullable),
-      {.kernel = [](const Arguments& args) { return replace_child(args, 1); }, .nulls = null_with(site[0])});
+      {.kernel = [](const Arguments& args) { return replace_child(args, 1); }, .nulls = Nulls::WhenAnyIs});
 }
 
 ExprPtr bind_transform_keys(CallSite& site) {
   const DataType key = bind_element_lambda(site, TypeKind::Map)->type;
   return site.scalar(DataType::map(key, site.type(0).value(), site.type(0).contains_null()),
                      MapMaker(site, key).function(
-                         [](const Arguments& args) { return replace_child(args, 0); }, null_with(site[0])));
+                         [](const Arguments& args) { return replace_child(args, 0); }, Nulls::WhenAnyIs));
 }
 
 Column filter_elements(const Arguments& args) {
@@ -72,7 +72,7 @@ Column filter_elements(const Arguments& args) {
 auto filter_binder(TypeKind kind) {
   return [kind](CallSite& site) {
     require_condition(site, bind_element_lambda(site, kind));
-    return site.scalar(site.type(0), {.kernel = filter_elements, .nulls = null_with(site[0])});
+    return site.scalar(site.type(0), {.kernel = filter_elements, .nulls = Nulls::WhenAnyIs});
   };
 }
 
@@ -110,7 +110,7 @@ auto search_binder(bool decisive) {
     return site.scalar(
         TypeKind::Boolean,
         {.kernel = [decisive](const Arguments& args) { return search_elements(args, decisive); },
-         .nulls = Nulls::WhenAnyIs});
+         .nulls = site[1]->nullable ? Nulls::Possible : Nulls::WhenAnyIs});
   };
 }
 
@@ -174,7 +174,7 @@ ExprPtr bind_zip_with(CallSite& site) {
                                {args.apply(2, pairs.child().layout().children, parents_of(pairs))});
   };
   return site.scalar(DataType::array(body->type, body->nullable),
-                     {.kernel = kernel, .nulls = null_with(site[site[0]->nullable ? 0 : 1])});
+                     {.kernel = kernel, .nulls = Nulls::WhenAnyIs});
 }
 
 Column zip_maps(const Arguments& args) {
@@ -223,7 +223,7 @@ ExprPtr bind_map_zip_with(CallSite& site) {
   const ExprPtr& body =
       site.lambda(2, {{"key", *key, false}, {"left", site.type(0).value()}, {"right", site.type(1).value()}});
   return site.scalar(DataType::map(*key, body->type, body->nullable),
-                     {.kernel = zip_maps, .nulls = null_with(site[site[0]->nullable ? 0 : 1])});
+                     {.kernel = zip_maps, .nulls = Nulls::WhenAnyIs});
 }
 
 }  // namespace

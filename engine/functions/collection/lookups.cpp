@@ -61,6 +61,23 @@ ExprPtr map_value(const CallSite& site) {
 }
 
 // Counted from one, a negative index counts from the end.
+std::int64_t element_place(std::int64_t index, std::int64_t size, bool from_one) {
+  return !from_one ? index : index > 0 ? index - 1 : size + index;
+}
+
+// Spark looks into array(...) for a constant index.
+Nulls element_nulls(const CallSite& site, bool from_one, bool strict) {
+  const std::optional<Column> index = site.try_constant(1);
+  bool nullable = !strict || site.type(0).contains_null();
+  if (index && index->is_valid(0)) {
+    const Exprs& elements = site[0]->children;
+    const std::int64_t place = element_place(index->integer(0), std::ssize(elements), from_one);
+    nullable = !site[0]->is_call("array") ||
+               (place >= 0 && place < std::ssize(elements) ? elements[place]->nullable : !strict);
+  }
+  return nullable ? Nulls::PropagateOrProduce : Nulls::Propagate;
+}
+
 ExprPtr array_element(const CallSite& site, bool from_one, bool strict) {
   const auto kernel = [=](const Arguments& args) {
     return pick_one(args[0].child(), args.rows, [&](RowIndex row) -> std::int64_t {
@@ -71,14 +88,14 @@ ExprPtr array_element(const CallSite& site, bool from_one, bool strict) {
         fail(ErrorClass::Runtime, "INVALID_INDEX_OF_ZERO",
              "The index 0 is invalid. An index shall be either < 0 or > 0 (the first element has index 1).");
       }
-      const std::int64_t place = !from_one ? index : index > 0 ? index - 1 : size + index;
+      const std::int64_t place = element_place(index, size, from_one);
       if (place >= 0 && place < size) return args[0].begin(row) + place;
       if (strict) bad_array_index(index, size, from_one);
       return -1;
     });
   };
   return site.scalar(site.type(0).element(), {.kernel = kernel,
-                                              .nulls = Nulls::PropagateOrProduce,
+                                              .nulls = element_nulls(site, from_one, strict),
                                               .can_fail = strict || from_one,
                                               .variant = strict ? "strict" : ""});
 }
