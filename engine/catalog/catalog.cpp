@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "engine/analyzer/analyzer.hpp"
+#include "engine/analyzer/nodes.hpp"
 #include "engine/base/text.hpp"
 #include "engine/expr/build.hpp"
 
@@ -93,13 +94,7 @@ void Catalog::check_view(const ast::Path& name, const ViewDefinition& view) {
 
 PlanPtr Catalog::find_table(const ast::Path& name) {
   const auto named = [&](PlanPtr plan, const ast::Path& qualifier) {
-    Exprs columns = plan->output();
-    for (ExprPtr& column : columns) {
-      Expr qualified = *column;
-      std::get<Attribute>(qualified.node).qualifier = qualifier;
-      column = make_expr(std::move(qualified));
-    }
-    return make_plan(Project{std::move(columns)}, {std::move(plan)});
+    return make_plan(SubqueryAlias{qualifier}, {std::move(plan)});
   };
   if (const auto view = temp_views_.find(view_key(name)); view != temp_views_.end()) {
     return named(expand_view(view->first, view->second), name);

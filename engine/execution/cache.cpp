@@ -2,14 +2,24 @@
 
 #include <algorithm>
 
+#include "engine/analyzer/nodes.hpp"
 #include "engine/execution/lowering.hpp"
 #include "engine/optimizer/optimizer.hpp"
 
 namespace firedrill {
 namespace {
 
-const PlanPtr& without_hints(const PlanPtr& plan) {
-  return plan->is<Hinted>() ? without_hints(plan->child()) : plan;
+bool only_names(const PlanPtr& plan) {
+  return plan->is<SubqueryAlias>() || plan->is<HiddenKeys>() || plan->is<Renewed>();
+}
+
+const PlanPtr& computing_root(const PlanPtr& plan) {
+  return only_names(plan) || plan->is<Hinted>() ? computing_root(plan->child()) : plan;
+}
+
+std::string cache_key(const PlanPtr& plan) {
+  return fingerprint(rewrite_up(computing_root(plan),
+                                [](const PlanPtr& node) { return only_names(node) ? node->child() : node; }));
 }
 
 bool reads_cache(const PlanPtr& plan, const CacheEntry& entry) {
@@ -53,14 +63,14 @@ const StagePlan& CacheEntry::source() {
 }
 
 void CacheManager::add(const PlanPtr& plan, StorageLevel level) {
-  if (find(without_hints(plan)) || (!level.use_memory && !level.use_disk)) return;
-  cached_.push_back({without_hints(plan), fingerprint(without_hints(plan)),
-                     std::make_shared<CacheEntry>(runtime_, ids_, with_cached_data(plan), level)});
+  if (find(plan) || (!level.use_memory && !level.use_disk)) return;
+  cached_.push_back(
+      {plan, cache_key(plan), std::make_shared<CacheEntry>(runtime_, ids_, with_cached_data(plan), level)});
 }
 
 void CacheManager::remove(const PlanPtr& plan) {
-  const std::string key = fingerprint(without_hints(plan));
-  remove_if([&](const PlanPtr& candidate) { return fingerprint(candidate) == key; });
+  const std::string key = cache_key(plan);
+  remove_if([&](const PlanPtr& candidate) { return cache_key(candidate) == key; });
 }
 
 void CacheManager::remove_if(const std::function<bool(const PlanPtr&)>& test) {
@@ -97,9 +107,10 @@ void CacheManager::release(const CacheEntry& entry) { runtime_.jobs.spend(work::
 std::shared_ptr<CacheEntry> CacheManager::find(const PlanPtr& plan) const {
   std::string key;
   for (const Cached& cached : cached_) {
-    if (cached.plan->name() != plan->name() || cached.plan->output().size() != plan->output().size())
+    if (computing_root(cached.plan)->name() != computing_root(plan)->name() ||
+        cached.plan->output().size() != plan->output().size())
       continue;
-    if (key.empty()) key = fingerprint(plan);
+    if (key.empty()) key = cache_key(plan);
     if (cached.key == key) return cached.entry;
   }
   return nullptr;
@@ -114,7 +125,7 @@ PlanPtr CacheManager::with_cached_data(const PlanPtr& plan) const {
     return make_expr(std::move(copy));
   };
   return rewrite_down(plan, [&](const PlanPtr& node) {
-    const std::shared_ptr<CacheEntry> entry = find(node);
+    const std::shared_ptr<CacheEntry> entry = node == computing_root(node) ? find(node) : nullptr;
     if (!entry)
       return with_expressions(node, [&](const ExprPtr& expr) { return rewrite_up(expr, in_subquery); });
     CachedRelation relation{.columns = node->output(), .data = entry};

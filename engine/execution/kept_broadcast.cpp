@@ -2,6 +2,7 @@
 
 #include "engine/column/builder.hpp"
 #include "engine/execution/actions.hpp"
+#include "engine/execution/lowering.hpp"
 #include "engine/expr/build.hpp"
 
 namespace firedrill {
@@ -75,7 +76,8 @@ PlanPtr join_keeping_broadcast(QueryScope& scope, const StagePlan& join, const S
   rows.columns.insert_range(pairs.build_left ? rows.columns.end() : rows.columns.begin(), padding);
   const JoinType keeping_streamed = pairs.build_left ? RightOuter : LeftOuter;
   pairs.type = pairs.type == FullOuter ? keeping_streamed : Inner;
-  return make_plan(UnionRows{}, {make_plan(std::move(pairs), join.root->children()), from_driver(rows)});
+  return make_plan(UnionRows{}, {make_plan(std::move(pairs), join.root->children()),
+                                 one_partition_of(join.root->output(), rows)});
 }
 
 }  // namespace firedrill

@@ -97,10 +97,11 @@ PhysicalPtr Query::as_stage_if_ready(const PhysicalPtr& plan) {
 
 void Query::run_adaptively() {
   while (true) {
+    const int stages_before = stage_count_;
     current_.physical = rewrite_up(current_.physical, std::bind_front(&Query::as_stage_if_ready, this));
     const StageOutputs stages = unfinished_stages(current_.physical);
     if (stages.empty()) return;
-    if (scope_.on_plan_change) scope_.on_plan_change();
+    if (stage_count_ > stages_before && scope_.on_plan_change) scope_.on_plan_change();
     finish_any_stage(scope_, stages);
     current_ = replan(current_, promised_, scope_.planning);
   }

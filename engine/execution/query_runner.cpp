@@ -137,7 +137,7 @@ void QueryRunner::uncache_if(const std::function<bool(const PlanPtr&)>& test) {
 void QueryRunner::recache(const PlanRewrite& reread) { state_->changing_caches().refresh(reread); }
 
 std::optional<StorageLevel> QueryRunner::storage_level(const PlanPtr& plan) const {
-  const auto entry = state_->caches.find(plan->is<Hinted>() ? plan->child() : plan);
+  const auto entry = state_->caches.find(plan);
   return entry ? std::optional(entry->level()) : std::nullopt;
 }
 

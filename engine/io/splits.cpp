@@ -34,8 +34,8 @@ std::vector<std::vector<FileSplit>> pack_splits(const FileTable& table, std::spa
   for (const std::size_t file : files) {
     if (table.files[file].length > Bytes{}) total += table.files[file].length + open_cost;
   }
-  const Bytes max_split = std::max(
-      Bytes{1}, std::min(conf.bytes("spark.sql.files.maxPartitionBytes"), std::max(open_cost, total / least_tasks)));
+  const Bytes max_split = std::max(Bytes{1}, std::min(conf.bytes("spark.sql.files.maxPartitionBytes"),
+                                                      std::max(open_cost, total / least_tasks)));
 
   std::vector<FileSplit> splits;
   Bytes packed;
@@ -47,7 +47,10 @@ std::vector<std::vector<FileSplit>> pack_splits(const FileTable& table, std::spa
       packed += splits.back().length + open_cost;
     }
   }
-  std::ranges::stable_sort(splits, std::greater{}, &FileSplit::length);
+  // Spark leaves equal splits in the order of the host's directory. We need one order on every host.
+  std::ranges::stable_sort(splits, std::greater{}, [&](const FileSplit& split) {
+    return std::pair(split.length, table.files[split.file].length);
+  });
 
   std::vector<std::vector<FileSplit>> tasks = pack_next_fit(splits, max_split, open_cost);
   if (!conf.has("spark.sql.files.maxPartitionNum")) return tasks;

@@ -119,7 +119,7 @@ ExprPtr is_among(const ExprPtr& key, const Column& values) {
       return std::ranges::binary_search(order, 0, {}, compared);
     });
   };
-  return make_expr({Call{"dynamicpruningexpression", std::move(function)}, {key}, TypeKind::Boolean});
+  return make_expr({Call{"among", std::move(function)}, {key}, TypeKind::Boolean});
 }
 
 }  // namespace firedrill

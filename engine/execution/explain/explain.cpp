@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/analyzer/nodes.hpp"
 #include "engine/execution/cache.hpp"
 #include "engine/execution/explain/operator_text.hpp"
 
@@ -113,6 +114,7 @@ ShownNode show_query(const Query& query) {
 }
 
 ShownNode show_logical(const PlanPtr& plan, const Conf* for_estimates) {
+  if (plan->is<HiddenKeys>() || plan->is<Renewed>()) return show_logical(plan->child(), for_estimates);
   ShownNode shown = plan->is<CachedRelation>() ? show_cached(*plan->as<CachedRelation>())
                                                : ShownNode{.line = logical_line(plan)};
   if (for_estimates != nullptr) shown.line += ", " + estimate_text(estimate(plan, *for_estimates));

@@ -6,8 +6,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/analyzer/nodes.hpp"
 #include "engine/expr/display.hpp"
 #include "engine/expr/python_function.hpp"
+#include "engine/values/number_text.hpp"
 
 namespace firedrill {
 namespace {
@@ -75,8 +77,8 @@ std::string shared_arguments(const PlanPtr& node) {
                        generate->generator->as<GeneratorCall>()->outer, listed(generate->columns));
   }
   if (const auto* sample = node->as<Sample>())
-    return fmt::format("{:#}, {:#}, {}, {}", sample->lower, sample->upper, sample->with_replacement,
-                       sample->seed);
+    return fmt::format("{}, {}, {}, {}", double_text(sample->lower), double_text(sample->upper),
+                       sample->with_replacement, sample->seed);
   if (const auto* map = node->as<MapInPython>()) {
     return fmt::format("{}{}({}), {}", map->keys.empty() ? "" : listed(map->keys) + ", ", map->function->name,
                        unbracketed(map->arguments), listed(map->columns));
@@ -112,6 +114,7 @@ std::string physical_arguments(const PlanPtr& node) {
   }
   if (const auto* local = node->as<LocalScan>(); local != nullptr && local->rows.rows == 0)
     return "<empty>, " + listed(local->columns);
+  if (node->is<ExistingRows>()) return listed(node->output(), ",");
   return shared_arguments(node);
 }
 
@@ -177,6 +180,11 @@ std::string logical_line(const PlanPtr& node) {
         "Join {}{}{}{}", join_type_name(join->type), join->condition ? ", " + plan_text(join->condition) : "",
         hint_text(", leftHint=", join->left_hint), hint_text(", rightHint=", join->right_hint));
   }
+  if (const auto* named = node->as<SubqueryAlias>())
+    return fmt::format("SubqueryAlias {}", fmt::join(named->qualifier, "."));
+  if (const auto* unique = node->as<Deduplicate>()) return "Deduplicate " + listed(unique->keys);
+  if (const auto* comparison = node->as<RowComparison>())
+    return fmt::format("{} {}", comparison->intersect ? "Intersect" : "Except", comparison->all);
   if (const auto* hinted = node->as<Hinted>()) return "ResolvedHint" + hint_text(" ", hinted->hint);
   if (const auto* sort = node->as<Sort>())
     return fmt::format("Sort {}, {}", listed(sort->keys), sort->global);

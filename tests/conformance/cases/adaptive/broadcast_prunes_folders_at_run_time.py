@@ -1,0 +1,13 @@
+# metrics: exact
+# The scan waits for the broadcast, whose keys choose its folders.
+from pyspark.sql import SparkSession, functions as F
+
+spark = (
+    SparkSession.builder.config("spark.shuffle.compress", "false")
+    .config("spark.sql.shuffle.partitions", "6")
+    .getOrCreate()
+)
+stock = spark.read.parquet("data/stock")
+days = spark.range(0, 6, 1, 1).select(F.date_add(F.lit("2024-03-01"), F.col("id").cast("int")).alias("day"), (F.col("id") % 3).alias("shift"))
+print(stock.join(days.filter(F.col("shift") == 1), "day").count())
+print(stock.join(days.filter(F.col("shift") == 1), "day", "left").count())
