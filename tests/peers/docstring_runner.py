@@ -27,7 +27,14 @@ def names_in_scope(name, spark):
     """An example may use whatever the module that it documents has."""
     modules = [types, pyspark.sql, functions] if name.startswith("functions.") else [types, pyspark.sql]
     names = {key: getattr(module, key) for module in modules for key in module.__all__}
-    return names | {"spark": spark, "sc": spark.sparkContext, "sys": sys, "__name__": "__main__"}
+    return names | {
+        "spark": spark,
+        "sc": spark.sparkContext,
+        "sys": sys,
+        "StorageLevel": pyspark.StorageLevel,
+        "__file__": __file__,
+        "__name__": "__main__",
+    }
 
 
 def faults_of(name, text):

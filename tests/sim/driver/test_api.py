@@ -76,3 +76,26 @@ def test_a_scenarios_program_is_given_a_notebooks_names_and_nothing_of_the_host(
     """).output()
         == "['t/'] True\n+---+\n|a  |\n+---+\n|x  |\n+---+\n\n[] False\n"
     )
+
+
+def test_an_rdd_of_strings_is_read_as_json_or_csv(firedrill):
+    assert (
+        firedrill.prints(r"""
+        strings = spark.sparkContext.parallelize
+        print(spark.read.json(strings(['{"a":\n1}', '{"b": "x"}'])).collect())
+        print(spark.read.csv(strings(["n,s", "1,x"]), header=True, inferSchema=True).collect())
+    """)
+        == "[Row(a=1, b=None), Row(a=None, b='x')]\n[Row(n=1, s='x')]\n"
+    )
+
+
+def test_nan_from_pandas_is_null_only_through_arrow(firedrill):
+    assert (
+        firedrill.prints("""
+        import pandas
+        for setting in (False, True):
+            spark.conf.set("spark.sql.execution.arrow.pyspark.enabled", setting)
+            print(spark.createDataFrame(pandas.DataFrame({"x": [float("nan"), 1.0]})).first().x)
+    """)
+        == "nan\nNone\n"
+    )

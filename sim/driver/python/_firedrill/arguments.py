@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from pyspark.errors.exceptions.base import PySparkTypeError, PySparkValueError, not_supported
 
 TYPE_CHECKING = False
@@ -35,6 +37,11 @@ def wrong_type(condition: str, name: str, value: object) -> PySparkTypeError:
 def require(value: object, types: type | tuple[type, ...], condition: str, name: str) -> None:
     if not isinstance(value, types):
         raise wrong_type(condition, name, value)
+
+
+def is_a(value: object, module: str, name: str) -> bool:
+    """isinstance(), without importing the class's module."""
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
 
 
 def cannot_be_empty(item: str) -> PySparkValueError:
@@ -81,7 +88,9 @@ def leaves_out(members: str) -> Callable[[Class], Class]:
     return add
 
 
-def lazy_names(module: str, homes: dict[str, str], left_out: str = "") -> Callable[[str], Any]:
+def lazy_names(
+    module: str, homes: dict[str, str], left_out: str = "", submodules: str = ""
+) -> Callable[[str], Any]:
     """A module's __getattr__, which imports each name from its home when it is first used."""
 
     def find(name: str) -> Any:
@@ -89,6 +98,8 @@ def lazy_names(module: str, homes: dict[str, str], left_out: str = "") -> Callab
             return getattr(__import__(homes[name], fromlist=[name]), name)
         if name in left_out.split():
             return LeftOut(f"{module}.{name}")
+        if name in submodules.split():
+            return __import__(f"{module}.{name}", fromlist=["__name__"])
         raise AttributeError(f"module {module!r} has no attribute {name!r}")
 
     return find

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from itertools import pairwise
 
 from pyspark.sql import types as T
@@ -10,7 +9,7 @@ from pyspark.sql.dataframe import DataFrame
 from pyspark.sql.types.parsing import parse_ddl
 
 from _firedrill import engine, inference, wire
-from _firedrill.arguments import type_error, wrong_type
+from _firedrill.arguments import is_a, type_error, wrong_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,10 +34,6 @@ def existing_rows(schema: T.StructType, payload: bytes, rows: int, sizes: list[i
     return engine.Plan(
         engine.call("create_frame", payload, schema=schema.jsonValue(), rows=rows, sizes=sizes)
     )
-
-
-def is_a(value: object, module: str, name: str) -> bool:
-    return module in sys.modules and isinstance(value, getattr(sys.modules[module], name))
 
 
 class RowShape:
@@ -73,17 +68,22 @@ def create_frame(
         raise wrong_type("NOT_LIST_OR_NONE_OR_STRUCT", "schema", schema)
     if is_a(data, "pyspark.rdd", "RDD"):
         return DataFrame(data._as_rows(schema, ratio, verifies), session)
-    if is_a(data, "pyarrow", "Table"):
-        data = data.to_pandas(integer_object_nulls=True)
-    if is_a(data, "numpy", "ndarray"):
+    if any(
+        is_a(data, *kind) for kind in (("pandas", "DataFrame"), ("numpy", "ndarray"), ("pyarrow", "Table"))
+    ):
         from _firedrill import pandas_wire
 
-        data = pandas_wire.from_numpy(data)
-    if is_a(data, "pandas", "DataFrame"):
-        from _firedrill import pandas_wire
-
-        schema = [str(name) for name in data.columns] if schema is None else schema
-        data = pandas_wire.records(data, session.conf.get("spark.sql.session.timeZone"))
+        frame, zone = pandas_wire.as_frame(data), session.conf._time_zone()
+        schema = [str(name) for name in frame.columns] if schema is None else schema
+        uses_arrow = session.conf._uses_arrow() or not is_a(data, "pandas", "DataFrame")
+        if uses_arrow and len(frame) and isinstance(schema, (list, tuple, T.StructType)):
+            if not isinstance(schema, T.StructType):
+                schema = inference.renamed(pandas_wire.schema_of(frame), schema)
+            size, payload = pandas_wire.Writing(zone).frames(
+                schema, [frame.set_axis(range(frame.shape[1]), axis=1)]
+            )
+            return DataFrame(existing_rows(schema, payload, size, None), session)
+        data = pandas_wire.records(frame, zone)
 
     rows = list(data)
     shape = RowShape(schema, rows, verifies)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import datetime
-import sys
 
 from pyspark.sql import types as T
 
-from _firedrill.arguments import type_error, value_error
+from _firedrill.arguments import is_a, type_error, value_error
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ _PLAIN_TYPES: dict[type, T.DataType] = {
 
 
 def is_decimal(value: object) -> bool:
-    return "decimal" in sys.modules and isinstance(value, sys.modules["decimal"].Decimal)
+    return is_a(value, "decimal", "Decimal")
 
 
 def infer_type(value: Any) -> T.DataType:
@@ -39,16 +38,16 @@ def infer_type(value: Any) -> T.DataType:
     if is_decimal(value):
         return T.DecimalType(38, 18)
     if isinstance(value, dict):
-        return T.MapType(_common_type(value), _common_type(value.values()))
+        return T.MapType(common_type(value), common_type(value.values()))
     if isinstance(value, list):
-        return T.ArrayType(_common_type(value))
+        return T.ArrayType(common_type(value))
     if isinstance(value, tuple) or hasattr(value, "__dict__"):
         return _infer_row(value, ())
     name = type(value).__name__
     raise type_error("UNSUPPORTED_DATA_TYPE", f"Unsupported DataType `{name}`.", data_type=name)
 
 
-def _common_type(values: Iterable[Any]) -> T.DataType:
+def common_type(values: Iterable[Any]) -> T.DataType:
     common: T.DataType = T.NullType()
     last = common
     for value in values:

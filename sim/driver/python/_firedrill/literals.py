@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import datetime
-import sys
 
 from pyspark.errors import SparkRuntimeException
 from pyspark.sql import types as T
 
 from _firedrill import wire
+from _firedrill.arguments import is_a
 from _firedrill.engine import Expr
 from _firedrill.inference import is_decimal
 
@@ -29,12 +29,13 @@ _TYPES: tuple[tuple[type, T.DataType], ...] = (
     (datetime.timedelta, T.DayTimeIntervalType()),
     (datetime.time, T.TimeType()),
 )
-_NUMPY_TYPES = {
+NUMPY_TYPES = {
     "int8": T.ByteType(),
     "int16": T.ShortType(),
     "int32": T.IntegerType(),
     "int64": T.LongType(),
     "float32": T.FloatType(),
+    "float64": T.DoubleType(),
 }
 
 
@@ -52,7 +53,7 @@ def typed_literal(value: object, data_type: T.DataType) -> Expr:
 
 
 def literal(value: Any) -> Expr:
-    if "enum" in sys.modules and isinstance(value, sys.modules["enum"].Enum):
+    if is_a(value, "enum", "Enum"):
         return literal(value.value)
     if type(value).__module__ == "numpy":
         return _numpy_literal(value)
@@ -73,5 +74,5 @@ def literal(value: Any) -> Expr:
 def _numpy_literal(value: Any) -> Expr:
     if value.ndim > 0:
         return Expr("function", *map(literal, value), name="array")
-    data_type = _NUMPY_TYPES.get(value.dtype.name)
+    data_type = NUMPY_TYPES.get(value.dtype.name)
     return literal(value.item()) if data_type is None else typed_literal(value.item(), data_type)

@@ -12,6 +12,7 @@ from pyspark.sql import types as T
 
 from _firedrill import inference, wire
 from _firedrill.arguments import type_error, value_error
+from _firedrill.literals import NUMPY_TYPES
 
 _MACHINE_NUMBERS = (T.BooleanType, T.IntegralType, T.FloatType, T.DoubleType)
 _TIMES = (T.TimestampType, T.TimestampNTZType, T.DayTimeIntervalType)
@@ -23,7 +24,7 @@ def _objects(values: list[Any]) -> Any:
 
 class Reading:
     """A UDF's arguments come through Arrow in Spark, so that arrays are NumPy's and structs dicts.
-    toPandas() gives the lists and Rows of collect()."""
+    By default toPandas() gives the lists and Rows of collect()."""
 
     def __init__(self, zone: str | None, as_arrow_does: bool) -> None:
         self._zone = zone
@@ -195,7 +196,29 @@ def records(frame: Any, zone: str | None) -> list[tuple[Any, ...]]:
     return list(zip(*(map(plain, series.tolist()) for _, series in frame.items()), strict=True))
 
 
-def from_numpy(array: Any) -> Any:
+def schema_of(frame: Any) -> T.StructType:
+    """As Arrow finds it: by each column's dtype, or else by its values."""
+
+    def type_of(series: Any) -> T.DataType:
+        if (number := NUMPY_TYPES.get(str(series.dtype).lower())) is not None:
+            return number
+        values = [row[0] for row in records(series.dropna().to_frame(), "UTC")]
+        if values and all(map(inference.is_decimal, values)):
+            scale = max(0, *(-value.as_tuple().exponent for value in values))
+            return T.DecimalType(max(1, scale + max(0, *(value.adjusted() + 1 for value in values))), scale)
+        if values and all(isinstance(value, dict) for value in values):
+            return inference.infer_schema(values, ())
+        return inference.common_type(values)
+
+    return T.StructType([T.StructField(str(name), type_of(series)) for name, series in frame.items()])
+
+
+def as_frame(array: Any) -> Any:
+    """Takes a table of pandas, Arrow or NumPy."""
+    if isinstance(array, pandas.DataFrame):
+        return array
+    if not isinstance(array, numpy.ndarray):
+        return array.to_pandas(integer_object_nulls=True)
     if array.ndim not in (1, 2):
         raise value_error("INVALID_NDARRAY_DIMENSION", "NumPy array input should be of 1 or 2 dimensions.")
     width = 1 if array.ndim == 1 else array.shape[1]

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from pyspark.errors import PySparkRuntimeError
+from pyspark.errors.exceptions.base import not_supported
 from pyspark.sql.types import StructType
 from pyspark.taskcontext import TaskContext
 
-from _firedrill import wire
+from _firedrill import inference, wire
 from _firedrill.arguments import type_error
 
 Result = tuple[int, bytes]  # The number of rows, and their columns.
@@ -52,7 +53,14 @@ class _RowRunner(Runner):
                 values.append(function(*arguments))  # The rows before an error count.
         except Exception as error:
             raise StoppedAtRow(len(values), wire.encode_column(self.result, values), error) from None
-        return size, wire.encode_column(self.result, values)
+        if not self.details["is_strict"]:
+            return size, wire.encode_column(self.result, values)
+        # Arrow has conversions of its own in place of NULL, which are not followed.
+        try:
+            inference.verify(values, self.result, nullable=True)
+        except (TypeError, ValueError) as error:
+            raise not_supported(f"useArrow=True with results of another type ({error})") from None
+        return size, wire.encode_rows(StructType().add("", self.result), [(value,) for value in values])
 
 
 class _ObjectRunner(Runner):
@@ -160,14 +168,10 @@ class _GroupRunner(_PandasRunner):
 
 
 class _PartitionRunner(_PandasRunner):
-    _BATCH_ROWS = 10_000  # spark.sql.execution.arrow.maxRecordsPerBatch
-
     def run(self, reader: wire.Reader, schema: StructType, size: int) -> Result:
         whole = self.reading.frame(reader, schema, size)
-        batches = (
-            whole[at : at + self._BATCH_ROWS].reset_index(drop=True)
-            for at in range(0, size, self._BATCH_ROWS)
-        )
+        most = self.details["batch_rows"] if self.details["batch_rows"] > 0 else size + 1
+        batches = (whole[at : at + most].reset_index(drop=True) for at in range(0, size, most))
         return self.writing.frames(self.result, list(self.function(batches)) if size else [])
 
 

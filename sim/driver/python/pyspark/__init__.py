@@ -29,11 +29,11 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name.startswith("_") or name.islower():
+    if name.startswith("_"):
         raise AttributeError(f"module 'pyspark' has no attribute {name!r}")
     from _firedrill.arguments import lazy_names
 
-    return lazy_names(__name__, _HOMES, _LEFT_OUT_NAMES)(name)
+    return lazy_names(__name__, _HOMES, _LEFT_OUT_NAMES, "conf context rdd sql storagelevel")(name)
 
 
 class _LeftOutModules:

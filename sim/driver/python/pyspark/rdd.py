@@ -14,8 +14,8 @@ from typing import Any
 from _firedrill import creation, engine, python_functions, runners, wire
 from _firedrill.arguments import leaves_out, value_error
 from _firedrill.literals import literal
-
 from py4j.protocol import Py4JJavaError
+
 from pyspark.context import SparkContext
 from pyspark.errors import PythonException
 from pyspark.errors.exceptions.base import driver_only_error, not_supported

@@ -19,5 +19,8 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 __getattr__ = lazy_names(
-    __name__, _HOMES, "DataFrameWriterV2 HiveContext MergeIntoWriter Observation VariantVal"
+    __name__,
+    _HOMES,
+    "DataFrameWriterV2 HiveContext MergeIntoWriter Observation VariantVal",
+    "column dataframe functions session types utils window",
 )

@@ -67,6 +67,8 @@ def _reflected(python_name: str, function: str) -> Operator:
 
 @leaves_out("_jc")
 class Column:
+    __module__ = "pyspark.sql.classic.column"  # As programs print it.
+
     def __init__(self, expr: Expr) -> None:
         self._expr = expr
 

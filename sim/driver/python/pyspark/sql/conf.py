@@ -34,3 +34,11 @@ class RuntimeConfig:
 
     def isModifiable(self, key: str) -> bool:
         return bool(engine.ask("get_conf", key=key)["is_modifiable"])
+
+    def _time_zone(self) -> str:
+        return str(self.get("spark.sql.session.timeZone"))
+
+    def _uses_arrow(self) -> bool:
+        """For toPandas() and createDataFrame(), whose NULLs and nested values it changes."""
+        older = self.get("spark.sql.execution.arrow.enabled", "false")
+        return str(self.get("spark.sql.execution.arrow.pyspark.enabled", older)).lower() == "true"

@@ -5,6 +5,7 @@ import os
 from _firedrill.arguments import (
     backquoted,
     cannot_be_empty,
+    lazy_names,
     leaves_out,
     require,
     spread,
@@ -58,6 +59,8 @@ def _join_type(how: str | None) -> str:
     "observe pandas_api plot repartitionById toArrow transpose withWatermark writeStream writeTo"
 )
 class DataFrame(FrameActions):
+    __module__ = "pyspark.sql.classic.dataframe"  # As programs print it.
+
     def __getattr__(self, name: str) -> Column:
         if name.startswith("__") or name == "_plan" or name not in self.columns:
             raise no_attribute(name)
@@ -366,9 +369,9 @@ class DataFrame(FrameActions):
     ) -> DataFrame:
         from _firedrill import python_functions
 
-        return self._step(
-            "map_in_python", function=python_functions.define_table_function("pandas_partition", func, schema)
-        )
+        most = int(self.sparkSession.conf.get("spark.sql.execution.arrow.maxRecordsPerBatch") or 0)
+        function = python_functions.define_table_function("pandas_partition", func, schema, batch_rows=most)
+        return self._step("map_in_python", function=function)
 
     @property
     def na(self) -> DataFrameNaFunctions:
@@ -413,3 +416,6 @@ class DataFrame(FrameActions):
 
 def seed_or_new(seed: int | None) -> int:
     return int.from_bytes(os.urandom(7)) if seed is None else int(seed)
+
+
+__getattr__ = lazy_names(__name__, {"DataFrameStatFunctions": "pyspark.sql.statistics"})

@@ -193,8 +193,10 @@ class FrameActions:
     def toPandas(self) -> Any:
         from _firedrill import pandas_wire
 
-        zone = self.sparkSession.conf.get("spark.sql.session.timeZone")
-        return pandas_wire.Reading(zone, as_arrow_does=False).frame(*fetch(self._analysed))
+        conf = self.sparkSession.conf
+        return pandas_wire.Reading(conf._time_zone(), as_arrow_does=conf._uses_arrow()).frame(
+            *fetch(self._analysed)
+        )
 
     @property
     def rdd(self) -> RDD:

@@ -87,6 +87,14 @@ def call_udf(udfName: str, *cols: Column | str) -> Column:
     return _call(udfName, *cols)
 
 
+def current_database() -> Column:
+    return _call("current_database")
+
+
+def current_schema() -> Column:
+    return _call("current_schema")
+
+
 def struct(*cols: Any) -> Column:
     return _call("struct", *cols)
 
@@ -139,6 +147,10 @@ def __getattr__(name: str) -> Any:
         from pyspark.sql import udf
 
         return getattr(udf, name)
+    if name in ("DataFrame", "StringType", "StructType", "ArrayType"):  # F.StringType() works in PySpark too.
+        from pyspark.sql import dataframe, types
+
+        return getattr(dataframe if name == "DataFrame" else types, name)
     if name not in _IN_PYSPARK:
         raise AttributeError(f"module 'pyspark.sql.functions' has no attribute {name!r}")
     return globals().setdefault(name, _registry.python_function(name))

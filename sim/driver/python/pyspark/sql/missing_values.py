@@ -33,6 +33,8 @@ def _listed(subset: Any) -> list[str] | None:
 
 
 class DataFrameNaFunctions:
+    __module__ = "pyspark.sql.dataframe"
+
     def __init__(self, df: DataFrame) -> None:
         self.df = df
 

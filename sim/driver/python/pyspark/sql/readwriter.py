@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from _firedrill import engine
-from _firedrill.arguments import leaves_out, require, setting_text, spread
+from _firedrill.arguments import is_a, leaves_out, require, setting_text, spread
 
 from pyspark.errors.exceptions.base import not_supported
 from pyspark.errors.exceptions.captured import AnalysisException, IllegalArgumentException
@@ -41,7 +41,7 @@ _SAVE_MODES = ("overwrite", "append", "ignore", "error", "errorifexists", "defau
 
 class _WithOptions:
     def __init__(self) -> None:
-        self._format = "parquet"
+        self._format = str(engine.ask("get_conf", key="spark.sql.sources.default")["value"]).lower()
         self._options: dict[str, str] = {}
 
     def format(self, source: str) -> Self:
@@ -96,7 +96,7 @@ class DataFrameReader(_WithOptions):
             self.schema(schema)
         self.options(**options)
         texts = None
-        if type(path).__name__ == "RDD":
+        if is_a(path, "pyspark.rdd", "RDD"):
             if self._format not in ("csv", "json"):
                 raise not_supported(f"reading {self._format} from an RDD")
             path, texts = None, [str(item) for item in path.collect()]

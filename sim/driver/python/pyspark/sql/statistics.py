@@ -35,6 +35,8 @@ def _statistic(name: str, column: Column, number: Column) -> Column:
 
 @leaves_out("freqItems")
 class DataFrameStatFunctions:
+    __module__ = "pyspark.sql.dataframe"
+
     def __init__(self, df: DataFrame) -> None:
         self.df = df
 

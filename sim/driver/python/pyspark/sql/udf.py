@@ -5,7 +5,6 @@ import functools
 from _firedrill import engine, python_functions
 from _firedrill.arguments import leaves_out, type_error, value_error
 
-from pyspark.errors.exceptions.base import not_supported
 from pyspark.sql.column import Column, named
 from pyspark.sql.types import DataType, StringType
 from pyspark.sql.types.parsing import as_type
@@ -24,7 +23,9 @@ class PandasUDFType:
 
 
 _ROW_AT_A_TIME = 100
+_THROUGH_ARROW = 101
 _KINDS = {
+    _THROUGH_ARROW: "row",
     _ROW_AT_A_TIME: "row",
     PandasUDFType.SCALAR: "pandas_scalar",
     PandasUDFType.SCALAR_ITER: "pandas_scalar",
@@ -67,6 +68,7 @@ class UserDefinedFunction:
                 name=self._name,
                 deterministic=self.deterministic,
                 keywords=keywords,
+                is_strict=self.evalType == _THROUGH_ARROW,
                 iterates=self.evalType == PandasUDFType.SCALAR_ITER,
             )
         return self._handles[keywords]
@@ -82,11 +84,10 @@ class UserDefinedFunction:
 
 
 def udf(f: Any = None, returnType: DataType | str | None = None, *, useArrow: bool | None = None) -> Any:
-    if useArrow:
-        raise not_supported("udf(useArrow=True)")
     if f is None or isinstance(f, (str, DataType)):
-        return functools.partial(udf, returnType=returnType if f is None else f)
-    return UserDefinedFunction(f, StringType() if returnType is None else returnType)
+        return functools.partial(udf, returnType=returnType if f is None else f, useArrow=useArrow)
+    evaluation = _THROUGH_ARROW if useArrow else _ROW_AT_A_TIME
+    return UserDefinedFunction(f, StringType() if returnType is None else returnType, evalType=evaluation)
 
 
 def _type_from_hints(function: Callable[..., Any]) -> int:
