@@ -41,12 +41,23 @@ Expressions::Expressions(const Exprs& exprs, const Exprs& input, const TaskScope
   for (const ExprPtr& expr : exprs) {
     for_each_node(expr, [&](const ExprPtr& node) { calls_ += node->is<Call>() ? 1 : 0; });
   }
+  for (std::size_t result = 0; result < exprs.size(); ++result) {
+    if (!exprs[result]->type.is_list() || !without_alias(exprs[result])->is<Call>()) continue;
+    const ColumnIds read = references(exprs[result]);
+    for (std::size_t source = 0; source < input.size(); ++source) {
+      if (input[source]->type.is_list() && read.contains(id_of(input[source])))
+        derived_lists_.emplace_back(result, source);
+    }
+  }
 }
 
 Evaluator::Prefix Expressions::prefix_of(const Batch& batch) {
   Evaluator::Prefix prefix = evaluator_.evaluate_prefix(batch);
   if (calls_ > 0)
     profile_->compute(work::Operation::Evaluate, mul_div(prefix.values.full_size_rows(), calls_, 1));
+  for (const auto& [result, source] : derived_lists_) {
+    prefix.values.columns[result] = with_bulk_of(prefix.values.columns[result], batch.columns[source]);
+  }
   return prefix;
 }
 
@@ -67,6 +78,16 @@ std::optional<EvaluatedInput::Item> EvaluatedInput::next() {
     batch = batch->slice(0, prefix.values.rows);
   }
   return Item{std::move(*batch), std::move(prefix.values.columns)};
+}
+
+double key_share(const PlanPtr& plan, const TaskScope& scope) {
+  if (const auto* read = plan->as<ShuffleRead>()) {
+    const ShuffleSlice& slice = read->slices[scope.partition()];
+    return static_cast<double>(slice.reduce_end - slice.reduce_begin) / read->shuffle->reducers;
+  }
+  const bool keeps_partition = plan->children().size() == 1 && !plan->is<Coalesce>() &&
+                               !plan->is<CacheScan>() && !plan->is<UnionRows>();
+  return keeps_partition ? key_share(plan->child(), scope) : 1.0 / std::max(1, partition_count(plan));
 }
 
 std::optional<Batch> keep_rows(const Batch& batch, const Rows& rows) {

@@ -16,6 +16,9 @@ class Operator : public BatchStream {
  public:
   // All rows that are left as one batch; none if there are none.
   virtual std::optional<Batch> rest();
+  // Says that only the first `rows` rows of the last batch were needed, and no later ones. Where Spark reads
+  // row by row, it would not have read the rest.
+  virtual void stop_after(std::int64_t /*rows*/) {}
 };
 using OperatorPtr = std::unique_ptr<Operator>;
 
@@ -75,6 +78,8 @@ class Expressions {
   Evaluator evaluator_;
   WorkProfile* profile_;
   std::int64_t calls_ = 0;
+  // Each list that is computed, with each list column that it reads.
+  std::vector<std::pair<std::size_t, std::size_t>> derived_lists_;
 };
 
 // An operator's input with expressions computed over it. A bad row's error comes after the rows before it.
@@ -90,12 +95,16 @@ class EvaluatedInput {
     std::vector<Column> values;
   };
   std::optional<Item> next();
+  void stop_after(std::int64_t rows) { input_->stop_after(rows); }
 
  private:
   OperatorPtr input_;
   Expressions expressions_;
   std::optional<SparkError> error_;
 };
+
+// The fraction of all keys that can reach this partition of a plan that is partitioned by those keys.
+double key_share(const PlanPtr& plan, const TaskScope& scope);
 
 // The given rows, in ascending order; none if there are none.
 std::optional<Batch> keep_rows(const Batch& batch, const Rows& rows);

@@ -5,7 +5,10 @@
 
 #include <lz4.h>
 
+#include "engine/column/builder.hpp"
+#include "engine/rows/full_size.hpp"
 #include "engine/rows/unsafe_row.hpp"
+#include "engine/rows/words.hpp"
 
 namespace firedrill {
 namespace {
@@ -37,6 +40,22 @@ Bytes lz4_framing(std::int64_t serialized) {
   return Bytes{kLz4HeaderBytes * (1 + (serialized + kLz4BlockBytes - 1) / kLz4BlockBytes)};
 }
 
+// Ascending keys lie closer to their neighbours at full size, and so share more bytes with them.
+Column with_full_size_steps(const Column& column) {
+  const KeySpreads spreads({&column, 1});
+  if (spreads.all_one() || !column.type().is_integral()) return column;
+  const Column words = to_words(column);
+  const auto* values = words.data<std::int64_t>();
+  std::int64_t descents = 0;
+  std::int64_t value = 0;
+  const Column closer = generate_column<std::int64_t>(TypeKind::Long, words.size(), [&](std::int64_t row) {
+    const bool ascends = row > 0 && values[row] >= values[row - 1];
+    descents += ascends ? 0 : 1;
+    return value = ascends ? value + (values[row] - values[row - 1]) / spreads.at(row) : values[row];
+  });
+  return descents * 4 > column.size() ? column : from_words(closer.with_nulls_of(column), column.type());
+}
+
 }  // namespace
 
 Bytes compressed_stream_bytes(const Batch& batch, std::int64_t begin, std::int64_t end) {
@@ -49,10 +68,14 @@ std::int64_t CompressionRatio::measure(const Batch& batch, std::int64_t begin, s
                                        std::int64_t budget) {
   std::string stream;
   stream.reserve(2 * budget);
-  while (begin < end && std::ssize(stream) < budget) append_stream_row(stream, batch, begin++);
+  const std::int64_t least_row_bytes = kRowLengthPrefix + 8 * std::ssize(batch.columns);
+  Batch sample = batch.slice(begin, std::min(end - begin, budget / least_row_bytes + 1));
+  for (Column& column : sample.columns) column = with_full_size_steps(column);
+  std::int64_t row = 0;
+  while (row < sample.rows && std::ssize(stream) < budget) append_stream_row(stream, sample, row++);
   original_ += std::ssize(stream);
   compressed_ += lz4_payload_bytes(stream);
-  return begin;
+  return begin + row;
 }
 
 Bytes CompressionRatio::stream_bytes(Bytes serialized) const {

@@ -3,27 +3,31 @@
 #include <cmath>
 
 #include "engine/column/builder.hpp"
+#include "engine/rows/key_table.hpp"
 
 namespace firedrill {
 namespace {
 
 // No true domain is this large, and concat() keeps the largest.
 constexpr std::int64_t kBulkDomain = INT64_MAX;
-// With fewer keys seen twice, their count says less than a declared domain does.
-constexpr double kEnoughRepeats = 10;
+constexpr std::int64_t kRepeatsOfAKnownValue = 4;
 
 Column long_column(std::span<const std::int64_t> values) {
   return generate_column<std::int64_t>(TypeKind::Long, std::ssize(values),
                                        [&](std::int64_t row) { return values[row]; });
 }
 
-// Zero if unknown.
+// As declared or, where the groups repeat each value many times, as seen. Zero if unknown.
+double column_domain(const Column& key) {
+  if (key.spread() != nullptr) return bulk_of(key) == nullptr ? static_cast<double>(key.spread()->domain) : 0;
+  KeyTable values;
+  values.insert({&key, 1}, key.size());
+  return values.size() * kRepeatsOfAKnownValue <= key.size() ? values.size() : 0;
+}
+
 double key_domain(std::span<const Column> keys) {
   double domain = 1;
-  for (const Column& key : keys) {
-    domain *=
-        key.spread() != nullptr && bulk_of(key) == nullptr ? static_cast<double>(key.spread()->domain) : 0;
-  }
+  for (const Column& key : keys) domain *= column_domain(key);
   return domain;
 }
 
@@ -37,11 +41,12 @@ struct RareGroups {
 
 // The keys that more rows would bring: Chao's estimate of those never seen, from the keys seen once and
 // twice, and the share of them that the rows of the full size would meet.
-double unseen_keys(const RareGroups& rare, double room_in_domain, bool any_key) {
+// Where the declared domain explains the repeats, it is the better estimate.
+double unseen_keys(const RareGroups& rare, double room_in_domain) {
   double hidden = (rare.once - 1) / (2 * (rare.twice + 1)) * rare.keys;
   if (room_in_domain >= 0) {
-    const bool trust_domain = any_key && rare.twice < kEnoughRepeats && hidden > room_in_domain / 100;
-    hidden = trust_domain ? room_in_domain : std::min(hidden, room_in_domain);
+    const double expected_twice = (rare.once - 1) * rare.keys / (2 * room_in_domain + 1);
+    if (rare.twice <= expected_twice + 3 * std::sqrt(expected_twice)) hidden = room_in_domain;
   }
   return hidden <= 0 ? 0 : -hidden * std::expm1(-(rare.rows - rare.keys) / hidden);
 }
@@ -80,8 +85,17 @@ Column with_bulk(const Column& column, std::span<const std::int64_t> bulk) {
   return column.with_spread(std::make_shared<Spread>(long_column(bulk), kBulkDomain));
 }
 
+Column with_bulk_of(const Column& lists, const Column& sources) {
+  const std::int64_t* source_bulk = bulk_of(sources);
+  if (source_bulk == nullptr) return lists;
+  std::vector<std::int64_t> bulk(lists.size());
+  for (std::int64_t row = 0; row < lists.size(); ++row)
+    bulk[row] = lists.length(row) == sources.length(row) ? source_bulk[row] : 1;
+  return with_bulk(lists, bulk);
+}
+
 std::vector<std::int64_t> group_weights(std::span<const Column> keys, std::span<const GroupSize> sizes,
-                                        bool any_key) {
+                                        double domain_share) {
   const KeySpreads spreads(keys);
   std::vector<std::int64_t> weights(sizes.size());
   RareGroups rare;
@@ -98,8 +112,8 @@ std::vector<std::int64_t> group_weights(std::span<const Column> keys, std::span<
   }
   if (rare.once == 0 || keys.empty()) return weights;
 
-  const double domain = key_domain(keys);
-  const double unseen = unseen_keys(rare, domain > 0 ? std::max(0.0, domain - seen) : -1, any_key);
+  const double domain = key_domain(keys) * domain_share;
+  const double unseen = unseen_keys(rare, domain > 0 ? std::max(0.0, domain - seen) : -1);
   const double share = unseen / (rare.rows - rare.keys);
   double owed = 0.5;
   for (std::size_t group = 0; group < sizes.size(); ++group) {

@@ -42,6 +42,8 @@ class KeySpreads {
 // It travels in the place of the column's spread. Null if the column has none.
 const std::int64_t* bulk_of(const Column& column);
 Column with_bulk(const Column& column, std::span<const std::int64_t> bulk);
+// For lists that were computed from others: each that is as long as its source has its bulk too.
+Column with_bulk_of(const Column& lists, const Column& sources);
 
 struct GroupSize {
   std::int64_t rows = 0;    // That exist.
@@ -50,9 +52,9 @@ struct GroupSize {
 
 // How many groups each group stands for, given one row of `keys` for each. That is its key's spread and,
 // where the rows are too few to show every key, a share of the keys that only the full size would show.
-// `any_key` says that the rows could have had any key of the columns' domains, as before a shuffle.
+// `domain_share` is the fraction of all possible keys that these rows could have had.
 std::vector<std::int64_t> group_weights(std::span<const Column> keys, std::span<const GroupSize> sizes,
-                                        bool any_key);
+                                        double domain_share);
 
 // The sizes of the runs of a batch that begin at `starts`, which ends with the number of rows.
 std::vector<GroupSize> run_sizes(const Batch& batch, const Rows& starts);

@@ -36,7 +36,10 @@ Batch with_null_keys_last(const Batch& groups, std::span<const Column> keys) {
 class Aggregation final : public BlockingOperator {
  public:
   Aggregation(const GroupRows& node, const PlanPtr& plan, const TaskScope& scope)
-      : node_(node), input_(plan->child(), node.keys, scope), scope_(scope) {
+      : node_(node),
+        input_(plan->child(), node.keys, scope),
+        scope_(scope),
+        key_share_(node.after_shuffle ? key_share(plan, scope) : 1) {
     for (std::size_t index = 0; index < node.calls.size(); ++index) {
       functions_.emplace_back(node.calls[index], node.functions[index], plan->child()->output(), scope);
     }
@@ -56,7 +59,7 @@ class Aggregation final : public BlockingOperator {
     Batch keys = concat(keys_);
     if (!sizes_.empty()) {
       sizes_.resize(keys.rows, {1, 1});
-      keys.weights = weights_from(group_weights(keys.columns, sizes_, !node_.after_shuffle));
+      keys.weights = weights_from(group_weights(keys.columns, sizes_, key_share_));
     }
     Batch groups = keys;
     for (RunningFunction& function : functions_) groups.columns.append_range(function.finish(keys.weights));
@@ -147,6 +150,7 @@ class Aggregation final : public BlockingOperator {
   const GroupRows& node_;
   EvaluatedInput input_;
   TaskScope scope_;
+  double key_share_;
   std::vector<RunningFunction> functions_;
   KeyTable table_;
   std::vector<Batch> keys_;  // One row for each group.

@@ -36,6 +36,7 @@ Exprs function_inputs(const ExprPtr& call, const GroupRows::Function& role, cons
 RunningFunction::RunningFunction(const ExprPtr& call, const GroupRows::Function& role, const Exprs& input,
                                  const TaskScope& scope)
     : function_(call->as<AggregateCall>()->function),
+      profile_(&scope.profile()),
       merges_(mode_merges(role.mode)),
       gives_result_(role.mode == GroupRows::Mode::Final || role.mode == GroupRows::Mode::Complete),
       inputs_(function_inputs(call, role, input), input, scope),
@@ -67,6 +68,7 @@ void RunningFunction::count_collected(const Batch& values, const Rows& groups) {
   const Column& value = values.columns[0];
   const std::int64_t* bulk = merges_ ? bulk_of(value) : nullptr;
   const KeySpreads spreads({&value, 1});
+  const double before = collected_values_;
   for (std::int64_t row = 0; row < values.rows; ++row) {
     if (value.is_null(row)) continue;
     std::int64_t weight = values.weights.at(row);
@@ -78,7 +80,11 @@ void RunningFunction::count_collected(const Batch& values, const Rows& groups) {
     collected_[groups[row]].full_size += full_size;
     collected_values_ += full_size;
   }
-  collected_bytes_ += static_cast<double>(unsafe_row_bytes(values.with_columns({value})).count());
+  const Bytes bytes = unsafe_row_bytes(values.with_columns({value}));
+  collected_bytes_ += static_cast<double>(bytes.count());
+  // Each value becomes an object of its own, also when it comes in a list.
+  profile_->compute(work::Operation::Deserialize, capped(static_cast<Int128>(collected_values_ - before)),
+                    bytes);
 }
 
 std::vector<Column> RunningFunction::finish(const Weights& weights) {

@@ -31,6 +31,7 @@ class RunningFunction {
   void count_collected(const Batch& values, const Rows& groups);
 
   std::shared_ptr<const AggregateFunction> function_;
+  WorkProfile* profile_;
   bool merges_;
   bool gives_result_;
   Expressions inputs_;

@@ -66,8 +66,7 @@ OperatorPtr open_node(const EvalPython& node, const PlanPtr& plan, const TaskSco
   for (const ExprPtr& named : node.calls) {
     const ExprPtr& call = without_alias(named);
     if (call->as<PythonCall>()->function->kind == PythonFunction::Kind::PandasScalar) {
-      const std::int64_t size = scope.conf().integer("spark.sql.execution.arrow.maxRecordsPerBatch");
-      rows = std::make_unique<Rebatcher>(std::move(rows), size > 0 ? size : INT32_MAX);
+      rows = std::make_unique<Rebatcher>(std::move(rows), arrow_batch_rows(scope.conf()));
     }
     rows = std::make_unique<ScalarPython>(std::move(rows), call, columns, scope);
     columns.push_back(attribute_of(named));

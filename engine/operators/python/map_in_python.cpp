@@ -9,12 +9,12 @@ namespace {
 
 // Sorted rows cut into groups. Without keys, all rows, or even none, are one group.
 struct PythonGroups {
-  PythonGroups(Operator& input, const Exprs& key_exprs, const Exprs& columns, const TaskScope& scope)
-      : rows(input.rest().value_or(Batch::empty(schema_of(columns)))) {
-    const std::vector<Column> all_keys = Expressions(key_exprs, columns, scope).of(rows);
+  PythonGroups(Operator& input, const Exprs& key_exprs, const PlanPtr& plan, const TaskScope& scope)
+      : rows(input.rest().value_or(Batch::empty(schema_of(plan->output())))) {
+    const std::vector<Column> all_keys = Expressions(key_exprs, plan->output(), scope).of(rows);
     starts = key_exprs.empty() ? Rows{0, static_cast<RowIndex>(rows.rows)} : run_starts(all_keys, rows.rows);
     keys = take_columns(all_keys, Rows(starts.begin(), starts.end() - 1));
-    weights = group_weights(keys, run_sizes(rows, starts), false);
+    weights = group_weights(keys, run_sizes(rows, starts), key_share(plan, scope));
   }
 
   [[nodiscard]] std::size_t size() const { return weights.size(); }
@@ -40,7 +40,7 @@ class PythonMap final : public Operator {
 
   std::optional<Batch> next() override {
     if (!groups_) {
-      groups_.emplace(*input_, map_.keys, child_->output(), scope_);
+      groups_.emplace(*input_, map_.keys, child_, scope_);
       sent_ =
           groups_->rows.with_columns(Expressions(sent_columns(), child_->output(), scope_).of(groups_->rows));
       if (is_grouped_ && sent_.rows == 0) group_ = groups_->size();
@@ -91,7 +91,7 @@ class PythonAggregation final : public BlockingOperator {
 
  private:
   std::optional<Batch> compute() override {
-    const PythonGroups groups(*input_, node_.keys, child_->output(), scope_);
+    const PythonGroups groups(*input_, node_.keys, child_, scope_);
     if (groups.rows.rows == 0) return std::nullopt;
     Batch output{groups.keys, std::ssize(groups.weights), weights_from(groups.weights)};
     for (const ExprPtr& call : node_.calls) {

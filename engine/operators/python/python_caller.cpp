@@ -5,6 +5,16 @@
 #include "engine/rows/full_size.hpp"
 
 namespace firedrill {
+namespace {
+
+constexpr std::int64_t kPickledBatchRows = 100;
+
+}  // namespace
+
+std::int64_t arrow_batch_rows(const Conf& conf) {
+  const std::int64_t rows = conf.integer("spark.sql.execution.arrow.maxRecordsPerBatch");
+  return rows > 0 ? rows : INT32_MAX;
+}
 
 PythonCaller::PythonCaller(std::shared_ptr<const PythonFunction> function, const Exprs& arguments,
                            const TaskScope& scope)
@@ -36,8 +46,15 @@ PythonWorker::Reply PythonCaller::call(const Batch& input, std::int64_t calls) {
   auto& step = std::get<work::RunPython>(scope_.profile().steps[step_]);
   step.rows = capped(Int128{step.rows} + rows);
   add(step.sent, sent);
-  add(step.received, unsafe_row_bytes(reply.rows) * calls);
-  step.largest_call = std::max(step.largest_call, sent / calls);
+  const Bytes received = unsafe_row_bytes(reply.rows) * calls;
+  add(step.received, received);
+  // A group is held whole. Other rows pass through in batches.
+  const bool is_grouped = function_->kind == GroupedMap || function_->kind == GroupedAggregate;
+  const Bytes larger = std::max(sent, received);
+  const std::int64_t batch_rows =
+      std::min(step.rows, is_pickled ? kPickledBatchRows : arrow_batch_rows(scope_.conf()));
+  step.largest_call =
+      std::max(step.largest_call, is_grouped || rows == 0 ? larger / calls : larger.scaled(batch_rows, rows));
   step.slept +=
       Duration{std::min(mul_div(reply.slept.count(), calls, 1), INT64_MAX / 4 - step.slept.count())};
   step.printed += reply.printed;

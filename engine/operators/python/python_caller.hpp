@@ -5,6 +5,8 @@
 
 namespace firedrill {
 
+std::int64_t arrow_batch_rows(const Conf& conf);  // The most that a pandas UDF gets at once.
+
 // Calls one Python function for one task, and logs all calls as one step.
 class PythonCaller {
  public:

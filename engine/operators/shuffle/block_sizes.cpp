@@ -11,8 +11,8 @@ namespace {
 
 constexpr Bytes kMostCompressedInWhole = kibibytes(256);
 constexpr std::int64_t kRowsForEachSample = 50'000;  // So that sampling is a small part of a task's time.
-constexpr std::int64_t kLeastSampleBytes = 8192;
-constexpr std::int64_t kHotBlockFactor = 4;
+constexpr std::int64_t kLeastSampleBytes = 16384;
+constexpr std::int64_t kHotBlockFactor = 2;
 
 // LZ4 does better on longer input, so the sample is cut into pieces as long as the blocks.
 CompressionRatio sample_ratio(const Batch& rows, std::int64_t begin, std::int64_t end, Bytes block) {

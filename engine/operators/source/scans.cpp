@@ -1,9 +1,21 @@
 // The leaves that are neither shuffle nor cache.
+#include <ranges>
+
 #include "engine/column/builder.hpp"
 #include "engine/operators/operators.hpp"
 
 namespace firedrill {
 namespace {
+
+void take_back_records(WorkProfile& profile, std::int64_t records) {
+  for (work::Step& step : std::views::reverse(profile.steps)) {
+    if (auto* read = std::get_if<work::ReadInput>(&step)) {
+      const std::int64_t taken = std::min(records, read->records);
+      read->records -= taken;
+      records -= taken;
+    }
+  }
+}
 
 class RangeScan final : public Operator {
  public:
@@ -22,14 +34,18 @@ class RangeScan final : public Operator {
           TypeKind::Long, count, [=](std::int64_t row) { return first + row * step; }));
     }
     next_ += count;
+    last_rows_ = count;
     profile_.read({}, count);
     profile_.compute(work::Operation::Generate, count);
     return batch;
   }
 
+  void stop_after(std::int64_t rows) override { take_back_records(profile_, last_rows_ - rows); }
+
  private:
   const Range& range_;
   WorkProfile& profile_;
+  std::int64_t last_rows_ = 0;
   std::int64_t next_ = 0;
   std::int64_t end_ = 0;
 };
@@ -54,13 +70,26 @@ class SplitScan final : public Operator {
   SplitScan(const FileScan& scan, const TaskScope& scope, std::optional<std::int64_t> limit)
       : request_{.table = scan.table, .columns = scan.columns, .filters = scan.data_filters, .limit = limit},
         rows_(read_splits(request_, (*scan.tasks)[scope.partition()], *scope.task().setting.files,
-                          scope.conf(), scope.profile(), scope.context())) {}
+                          scope.conf(), scope.profile(), scope.context())),
+        profile_(scope.profile()) {}
 
-  std::optional<Batch> next() override { return rows_->next(); }
+  std::optional<Batch> next() override {
+    std::optional<Batch> batch = rows_->next();
+    if (batch) last_ = batch->with_columns({});
+    return batch;
+  }
+
+  // Spark reads Parquet a whole batch at a time.
+  void stop_after(std::int64_t rows) override {
+    if (request_.table->format != "parquet")
+      take_back_records(profile_, last_.slice(rows, last_.rows - rows).full_size_rows());
+  }
 
  private:
   ScanRequest request_;
   StreamPtr rows_;
+  WorkProfile& profile_;
+  Batch last_;
 };
 
 }  // namespace

@@ -12,13 +12,17 @@ class Selection final : public Operator {
 
   std::optional<Batch> next() override {
     while (const auto item = input_.next()) {
-      if (std::optional<Batch> kept = keep_rows(item->rows, true_rows(item->values[0]))) return kept;
+      passed_ = true_rows(item->values[0]);
+      if (!passed_.empty()) return keep_rows(item->rows, passed_);
     }
     return std::nullopt;
   }
 
+  void stop_after(std::int64_t rows) override { input_.stop_after(passed_[rows - 1] + 1); }
+
  private:
   EvaluatedInput input_;
+  Rows passed_;
 };
 
 // Spark drops a row at the first condition that is not true, where AND would go on after a NULL. So a

@@ -58,6 +58,7 @@ class RowLimit final : public Operator {
       const std::int64_t kept = std::min(wanted_, batch->rows - skipped);
       to_skip_ -= skipped;
       wanted_ -= kept;
+      if (wanted_ == 0) input_->stop_after(skipped + kept);
       if (kept > 0) return batch->slice(skipped, kept);
     }
     wanted_ = 0;

@@ -13,6 +13,8 @@ class Projection final : public Operator {
     return item->rows.with_columns(std::move(item->values));
   }
 
+  void stop_after(std::int64_t rows) override { input_.stop_after(rows); }
+
  private:
   EvaluatedInput input_;
 };

@@ -11,11 +11,11 @@ namespace {
 constexpr std::int64_t kWindowRowsOnHeap = 4096;  // Beyond these Spark's buffer uses execution memory.
 
 // Spark buffers one window partition at a time, so the largest is what counts.
-void hold_largest_partition(const WindowInput& input, const TaskScope& scope) {
+void hold_largest_partition(const WindowInput& input, double key_share, const TaskScope& scope) {
   const Rows& starts = input.partition_starts();
   if (input.rows().full_size_rows() <= kWindowRowsOnHeap) return;
   const std::vector<GroupSize> sizes = run_sizes(input.rows(), starts);
-  const std::vector<std::int64_t> weights = input.partition_weights(false);
+  const std::vector<std::int64_t> weights = input.partition_weights(key_share);
   std::size_t largest = 0;
   std::int64_t most = 0;
   for (std::size_t partition = 0; partition < sizes.size(); ++partition) {
@@ -40,7 +40,7 @@ class WindowOperator final : public BlockingOperator {
     std::optional<Batch> rows = input_->rest();
     if (!rows) return rows;
     const WindowInput input(*rows, child_->output(), window_.partition_by, window_.order_by, scope_);
-    hold_largest_partition(input, scope_);
+    hold_largest_partition(input, key_share(child_, scope_), scope_);
     for (const ExprPtr& function : window_.functions) {
       scope_.profile().compute(work::Operation::Window, rows->full_size_rows());
       rows->columns.push_back(compute_window_function(without_alias(function), input));
@@ -67,7 +67,8 @@ class RankLimit final : public BlockingOperator {
     const WindowInput input(*rows, child_->output(), limit_.partition_by, limit_.order_by, scope_);
     const Column ranks = compute_window_function(limit_.rank, input);
     const Rows& starts = input.partition_starts();
-    const std::vector<std::int64_t> partition_weights = input.partition_weights(limit_.partial);
+    const std::vector<std::int64_t> partition_weights =
+        input.partition_weights(limit_.partial ? 1 : key_share(child_, scope_));
     Rows kept;
     std::vector<std::int64_t> weights;
     for (std::size_t partition = 0; partition < partition_weights.size(); ++partition) {

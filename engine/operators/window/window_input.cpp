@@ -22,10 +22,10 @@ std::vector<Column> WindowInput::evaluate(const Exprs& exprs) const {
   return Expressions(exprs, columns_, scope_).of(rows_);
 }
 
-std::vector<std::int64_t> WindowInput::partition_weights(bool any_key) const {
+std::vector<std::int64_t> WindowInput::partition_weights(double key_share) const {
   const Rows firsts(partition_starts_.begin(), partition_starts_.end() - 1);
   if (!is_scaled(rows_)) return std::vector<std::int64_t>(firsts.size(), 1);
-  return group_weights(take_columns(partition_keys_, firsts), run_sizes(rows_, partition_starts_), any_key);
+  return group_weights(take_columns(partition_keys_, firsts), run_sizes(rows_, partition_starts_), key_share);
 }
 
 Rows WindowInput::frame_ends(FrameBound bound, const ExprPtr& offset, bool counts_rows, bool is_upper) const {

@@ -16,7 +16,7 @@ class WindowInput {
   [[nodiscard]] std::vector<Column> evaluate(const Exprs& exprs) const;
   [[nodiscard]] const Rows& partition_starts() const { return partition_starts_; }
   // How many partitions each stands for at full size.
-  [[nodiscard]] std::vector<std::int64_t> partition_weights(bool any_key) const;
+  [[nodiscard]] std::vector<std::int64_t> partition_weights(double key_share) const;
 
   // Calls `visit(row, partition, peers)` for each row in order.
   template <class Visit>

@@ -38,7 +38,9 @@ Generator with_domain(Generator column, const Shape& shape, std::int64_t domain)
   if (domain <= kAlwaysExhausted || shape.weight() == 1) return column;
   const double full = distinct_values(domain, shape.full_rows);
   const std::int64_t each = std::llround(full / distinct_values(domain, shape.rows));
-  return with_spread(std::move(column), shape, std::clamp<std::int64_t>(each, 1, shape.weight()),
+  // Values that repeat are categories: each matches its one partner in a join, and groups count by the
+  // domain.
+  return with_spread(std::move(column), shape, 10 * each >= 9 * shape.weight() ? shape.weight() : 1,
                      std::llround(full));
 }
 

@@ -132,7 +132,7 @@ TEST_CASE("A compressed stream is as long as Spark's") {
 
 TEST_CASE("Groups stand for the keys that only the full size would show") {
   const auto groups_at_full_size = [](const Column& key, GroupSize each) {
-    const std::vector<std::int64_t> weights = group_weights({&key, 1}, std::vector(key.size(), each), true);
+    const std::vector<std::int64_t> weights = group_weights({&key, 1}, std::vector(key.size(), each), 1);
     return std::reduce(weights.begin(), weights.end());
   };
   const Column key = longs_from_zero(1000);
