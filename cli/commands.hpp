@@ -31,6 +31,7 @@ struct SubmitOptions {
   SimulationOptions simulation;
   std::filesystem::path program;
   std::vector<std::string> arguments;
+  std::vector<std::string> verbatim_arguments;  // Those after "--".
   std::string master;
   std::filesystem::path cluster;
 };

@@ -109,8 +109,15 @@ int dispatch(int argc, char** argv) {
     status = functions();
   });
 
+  // CLI11 would hand what follows "--" to the main command, and not to `submit`.
+  std::vector<std::string> words(argv + 1, argv + argc);
+  if (const auto mark = std::ranges::find(words, "--"); mark != words.end() && words.front() == "submit") {
+    submit_options.verbatim_arguments.assign(mark + 1, words.end());
+    words.erase(mark, words.end());
+  }
+  std::ranges::reverse(words);  // As CLI11 takes them.
   try {
-    app.parse(argc, argv);
+    app.parse(words);
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {

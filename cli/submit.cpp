@@ -25,6 +25,7 @@ int submit(const SubmitOptions& options) {
       .print_error = print_error,
   };
   simulation.program.arguments = options.arguments;
+  simulation.program.arguments.append_range(options.verbatim_arguments);
   if (!options.master.empty()) simulation.conf["spark.master"] = options.master;
   if (!options.cluster.empty()) simulation.cluster = sim::read_cluster_file(options.cluster);
 

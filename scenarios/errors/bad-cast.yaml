@@ -10,7 +10,7 @@ cluster:
 
 data:
   s3://rides/trips/2024-03-14/:
-    rows: 20e9
+    rows: 32e9
     files: 400
     columns:
       trip_id: {sequence: 1}
@@ -18,7 +18,7 @@ data:
       fare_text: {type: string, between: [300, 9000]}
 
 events:
-  - bad_value: {data: s3://rides/trips/2024-03-14/, column: fare_text, value: 12.50USD, file: 300}
+  - bad_value: {data: s3://rides/trips/2024-03-14/, column: fare_text, value: 12.50USD, file: 380}
 
 program: |
   day = spark.read.parquet("s3://rides/trips/2024-03-14/")

@@ -12,6 +12,7 @@ cluster:
 data:
   s3://bank/accounts/:
     rows: 20e6
+    files: 16
     columns:
       account_id: {sequence: 0}
       branch: {type: int, between: [1, 2000]}

@@ -13,6 +13,7 @@ cluster:
 data:
   s3://catalog/products/:
     rows: 20e6
+    files: 16
     columns:
       product_id: {sequence: -1}
       department: {choice: [garden, kitchen, music, sport, toys]}

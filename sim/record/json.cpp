@@ -20,7 +20,7 @@ void write_task(JsonWriter& json, const TaskRecord& task) {
   json.field("result", result_name(task)).field("start_ms", whole_ms(task.start));
   for (const Metric& metric : task_metrics()) json.field(metric.name, metric.of(task));
   json.field("speculative", task.speculative);
-  json.field("failure", task.failure.transform([](const TaskFailure& failure) { return failure.message; }));
+  json.field("failure", task.failure.transform(failure_text));
 }
 
 void write_stage(JsonWriter& json, const StageRecord& stage) {

@@ -4,6 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include <fmt/format.h>
+
 namespace firedrill::sim {
 namespace {
 
@@ -56,6 +58,16 @@ Summary summarize(const StageRecord& stage, const Metric& metric) {
           .p75 = quartile(3),
           .max = values.back(),
           .total = std::reduce(values.begin(), values.end())};
+}
+
+std::string failure_text(const TaskFailure& failure) {
+  if (failure.kind == TaskFailure::Kind::ExecutorLost) {
+    return fmt::format("ExecutorLostFailure (executor {} exited {} the running tasks) Reason: {}",
+                       failure.executor, failure.counts ? "caused by one of" : "unrelated to",
+                       failure.message);
+  }
+  return failure.exception_class.empty() ? failure.message
+                                         : fmt::format("{}: {}", failure.exception_class, failure.message);
 }
 
 }  // namespace firedrill::sim

@@ -29,4 +29,7 @@ struct Summary {
 // As the Spark UI computes it: over successful tasks, without interpolation. Zeros if there are none.
 Summary summarize(const StageRecord& stage, const Metric& metric);
 
+// As the driver's log puts it.
+std::string failure_text(const TaskFailure& failure);
+
 }  // namespace firedrill::sim

@@ -14,7 +14,7 @@ program: |
   import datetime, random, time
   print({"apple", "pear", "plum", "fig", "lime"}, hash("apple"), random.random())
   t = spark.read.parquet("/t")
-  print(t.groupBy("key").agg(F.sum("x"), F.first("id"), F.max(F.rand())).collect()[:3])
+  print(t.withColumn("r", F.rand()).groupBy("key").agg(F.sum("x"), F.first("id"), F.max("r")).collect()[:3])
   noisy = F.udf(lambda id: f"{random.random()} {time.time()} {list({'a', 'b', 'c', str(id)})}")
   print(spark.range(0, 8, 1, 4).select(noisy("id"), F.current_timestamp()).collect())
   time.sleep(90)

@@ -44,11 +44,11 @@ def test_users_text_stays_text(scenario):
     ("name", "source"), [("fix.py", "spark.range(3, 4).show()"), ("fix.sql", "SELECT 3 AS id;")]
 )
 def test_program_option_replaces_the_program(scenario, name, source):
-    assert "|  3|" in scenario("program: 1 / 0", {name: source}).output("--program", name)
+    assert "|3  |" in scenario("program: 1 / 0", {name: source}).output("--program", name)
 
 
 def test_program_from_a_file_is_named_without_its_folder(scenario):
-    error = scenario("program: {file: src/job.py}", {"src/job.py": "\n1 / 0"}).attempt()["error"]
+    error = scenario("program: {file: src/job.py}", {"src/job.py": "pass\n1 / 0"}).attempt()["error"]
     assert (error["file"], error["line"]) == ("job.py", 2)
 
 

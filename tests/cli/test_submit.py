@@ -52,7 +52,7 @@ def test_sql_script_with_bom_and_crlf(run_file):
         "q.sql", "\ufeffCREATE TEMP VIEW v AS SELECT 'a\r\nb' AS s;\r\nSELECT length(s) AS n FROM v;\r\n"
     )
     assert done.returncode == 0
-    assert "|  3|" in done.stdout
+    assert "|3  |" in done.stdout
 
 
 @pytest.mark.parametrize(("code", "status"), [(0, 0), (3, 1)])

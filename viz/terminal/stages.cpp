@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/base/text.hpp"
 #include "viz/terminal/text.hpp"
 
 namespace firedrill::viz {
@@ -65,7 +66,7 @@ std::string failure_reasons(const sim::StageRecord& stage) {
   std::string text;
   for (const sim::TaskRecord& task : stage.tasks) {
     if (sim::result_name(task) != "FAILED" || reasons.size() == kMostFailureReasons) continue;
-    const std::string reason = task.failure->message.substr(0, task.failure->message.find('\n'));
+    const std::string reason = split(sim::failure_text(*task.failure), '\n').front();
     if (std::ranges::contains(reasons, reason)) continue;
     reasons.push_back(reason);
     text += wrapped(fmt::format("task {} failed on executor {}: {}", task.index, task.executor, reason),

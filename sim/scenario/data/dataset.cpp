@@ -1,5 +1,7 @@
 #include "sim/scenario/data/dataset.hpp"
 
+#include <map>
+#include <mutex>
 #include <numeric>
 #include <ranges>
 
@@ -13,8 +15,9 @@ namespace {
 
 using Overwrite = Dataset::Overwrite;
 
-// Beyond this many files, their minima and maxima would cost the host more than all their rows.
-constexpr std::int64_t kMostFilesWithBounds = 10'000;
+// Beyond this many files, their footers would cost the host more than all their rows. Files of one size
+// then share a footer, which has no minima and maxima.
+constexpr std::int64_t kMostFilesWithOwnFooter = 10'000;
 
 std::int64_t first_row_of(const FileGroup& group, std::int64_t file) {
   return mul_div(group.rows->shape.rows, file, group.files);
@@ -50,16 +53,16 @@ Column overwritten(const Column& values, const Overwrite& change, std::int64_t f
 
 // A group's rows as they are at one moment. Files that were opened earlier keep theirs.
 struct FaultyRows {
-  std::shared_ptr<const GeneratedRows> rows;
+  FileGroup group;
   std::vector<Overwrite> overwrites;
 
   [[nodiscard]] Batch read(std::int64_t first, std::int64_t count,
                            std::span<const std::size_t> fields) const {
-    Batch batch = rows->read(first, count, fields);
+    Batch batch = group.rows->read(first, count, fields);
     for (std::size_t at = 0; at < fields.size(); ++at) {
       for (const Overwrite& change : overwrites) {
         if (change.field != fields[at]) continue;
-        batch.columns[at] = overwritten(batch.columns[at], change, first, rows->shape.rows);
+        batch.columns[at] = overwritten(batch.columns[at], change, first, group.rows->shape.rows);
       }
     }
     return batch;
@@ -67,15 +70,16 @@ struct FaultyRows {
 
   [[nodiscard]] std::optional<Column> min_max(std::size_t field, std::int64_t first,
                                               std::int64_t count) const {
-    const Generator& column = rows->columns[field];
+    const Generator& column = group.rows->columns[field];
     if (!column.min_max || count == 0 || std::ranges::contains(overwrites, field, &Overwrite::field))
       return {};
     return column.min_max(first, count);
   }
 };
 
-FileContent generated_file(const FileGroup& group, const std::shared_ptr<const FaultyRows>& source,
-                           std::int64_t file) {
+std::shared_ptr<const ColumnarFile> generated_file(const std::shared_ptr<const FaultyRows>& source,
+                                                   std::int64_t file) {
+  const FileGroup& group = source->group;
   const std::int64_t start = first_row_of(group, file);
   const std::int64_t size = first_row_of(group, file + 1) - start;
   VirtualRows rows{.schema = group.rows->schema,
@@ -85,13 +89,34 @@ FileContent generated_file(const FileGroup& group, const std::shared_ptr<const F
   rows.read = [source, start](std::int64_t first, std::int64_t count, std::span<const std::size_t> fields) {
     return source->read(start + first, count, fields);
   };
-  if (group.files <= kMostFilesWithBounds) {
+  if (group.files <= kMostFilesWithOwnFooter) {
     rows.min_max = [source, start](std::size_t field, std::int64_t first, std::int64_t count) {
       return source->min_max(field, start + first, count);
     };
   }
-  return {.columnar = virtual_parquet_file(std::move(rows))};
+  return virtual_parquet_file(std::move(rows));
 }
+
+// A file that borrows the footer of another with as many rows, and is made only to be read.
+class LookalikeFile final : public ColumnarFile {
+ public:
+  LookalikeFile(std::shared_ptr<const FaultyRows> source, std::int64_t file,
+                std::shared_ptr<const ColumnarFile> model)
+      : source_(std::move(source)), file_(file), model_(std::move(model)) {}
+
+  [[nodiscard]] const Footer& footer() const override { return model_->footer(); }
+  [[nodiscard]] StreamPtr read(std::size_t row_group, std::span<const std::size_t> fields) const override {
+    std::call_once(making_, [this] { own_ = generated_file(source_, file_); });
+    return own_->read(row_group, fields);
+  }
+
+ private:
+  std::shared_ptr<const FaultyRows> source_;
+  std::int64_t file_;
+  std::shared_ptr<const ColumnarFile> model_;
+  mutable std::once_flag making_;
+  mutable std::shared_ptr<const ColumnarFile> own_;
+};
 
 }  // namespace
 
@@ -187,10 +212,20 @@ void Dataset::put(std::int64_t file, FileContent content) {
 }
 
 void Dataset::write_files(const Group& group, std::int64_t first, std::int64_t count, bool only_intact) {
-  const auto source = std::make_shared<const FaultyRows>(group.made.rows, group.overwrites);
+  const auto source = std::make_shared<const FaultyRows>(group.made, group.overwrites);
+  std::map<std::pair<std::int64_t, std::int64_t>, std::shared_ptr<const ColumnarFile>> models;  // By size.
   for (std::int64_t file = first; file < first + count; ++file) {
     if (only_intact && !is_intact(group.first_file + file)) continue;
-    put(group.first_file + file, generated_file(group.made, source, file));
+    if (group.made.files <= kMostFilesWithOwnFooter) {
+      put(group.first_file + file, {.columnar = generated_file(source, file)});
+      continue;
+    }
+    const std::int64_t start = first_row_of(group.made, file);
+    const std::int64_t size = first_row_of(group.made, file + 1) - start;
+    auto& model =
+        models[{size, std::clamp<std::int64_t>(group.made.rows->shape.longer_blocks() - start, 0, size)}];
+    if (!model) model = generated_file(source, file);
+    put(group.first_file + file, {.columnar = std::make_shared<const LookalikeFile>(source, file, model)});
   }
 }
 

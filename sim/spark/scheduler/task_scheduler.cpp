@@ -1,8 +1,10 @@
 #include "sim/spark/scheduler/task_scheduler.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
-#include <algorithm>
+#include "sim/record/summary.hpp"
 
 namespace firedrill::sim {
 namespace {
@@ -11,13 +13,6 @@ using FailureKind = TaskFailure::Kind;
 
 TaskFailure killed_because(std::string reason) {
   return {.kind = FailureKind::Killed, .message = std::move(reason), .counts = false};
-}
-
-// As the driver's log puts it.
-std::string describe(const TaskFailure& failure) {
-  if (failure.kind != FailureKind::ExecutorLost) return fmt::format("{}: {}", failure.exception_class, failure.message);
-  return fmt::format("ExecutorLostFailure (executor {} exited caused by one of the running tasks) Reason: {}",
-                     failure.executor, failure.message);
 }
 
 }  // namespace
@@ -96,7 +91,8 @@ bool TaskScheduler::launch_next(const std::shared_ptr<TaskSet>& set, Executor& o
   return true;
 }
 
-void TaskScheduler::launch(const std::shared_ptr<TaskSet>& set, int index, Executor& executor, TaskResult result) {
+void TaskScheduler::launch(const std::shared_ptr<TaskSet>& set, int index, Executor& executor,
+                           TaskResult result) {
   TaskSet::Task& state = (*set)[index];
   StageRecord& stage = record_of(*set);
   const TaskRecord record{.id = next_task_id_++,
@@ -132,11 +128,12 @@ void TaskScheduler::finish(std::int64_t id) {
   record_of(*set).tasks[position] = record;
 
   if (too_large) {
-    listener_.give_up(*set,
-                      fmt::format("Total size of serialized results of {} tasks ({}) is bigger than "
-                                  "spark.driver.maxResultSize ({})",
-                                  set->successes() + 1, spark_size_text(set->result_size), spark_size_text(*limit)),
-                      std::nullopt);
+    listener_.give_up(
+        *set,
+        fmt::format("Total size of serialized results of {} tasks ({}) is bigger than "
+                    "spark.driver.maxResultSize ({})",
+                    set->successes() + 1, spark_size_text(set->result_size), spark_size_text(*limit)),
+        std::nullopt);
   } else if (!record.failure) {
     succeed(*set, *task);
   } else if (record.failure->kind == FailureKind::FetchFailed) {
@@ -152,8 +149,11 @@ void TaskScheduler::succeed(TaskSet& set, RunningTask& task) {
   set.add_success(record.duration, record.metrics.input_records + record.metrics.shuffle_read_records);
   std::ranges::transform(set.work, task.work, set.work.begin(), std::plus{});
   if (set[record.index].running > 0) {
-    end_tasks([&](const Launched& other) { return other.set.get() == &set && other.task->record.index == record.index; },
-              killed_because("another attempt succeeded"));
+    end_tasks(
+        [&](const Launched& other) {
+          return other.set.get() == &set && other.task->record.index == record.index;
+        },
+        killed_because("another attempt succeeded"));
   }
   listener_.task_succeeded(set, task);
 }
@@ -168,16 +168,18 @@ void TaskScheduler::count_failure(TaskSet& set, const RunningTask& task) {
   }
   const StageRecord& stage = record_of(set);
   const std::string executor = environment_.settings.local ? "driver" : std::to_string(record.executor);
-  listener_.give_up(set,
-                    fmt::format("Task {0} in stage {1}.{2} failed {3} times, most recent failure: Lost task "
-                                "{0}.{4} in stage {1}.{2} (TID {5}) ({6} executor {7}): {8}",
-                                record.index, stage.id, stage.attempt, state.failures, record.attempt, record.id,
-                                task.executor.node.host(), executor, describe(*record.failure)),
-                    task.error);
+  listener_.give_up(
+      set,
+      fmt::format("Task {0} in stage {1}.{2} failed {3} times, most recent failure: Lost task "
+                  "{0}.{4} in stage {1}.{2} (TID {5}) ({6} executor {7}): {8}",
+                  record.index, stage.id, stage.attempt, state.failures, record.attempt, record.id,
+                  task.executor.node.host(), executor, failure_text(*record.failure)),
+      task.error);
 }
 
 // All are marked first, so that one's failure aborting the job does not change how the others ended.
-void TaskScheduler::end_tasks(const std::function<bool(const Launched&)>& chosen, const TaskFailure& failure) {
+void TaskScheduler::end_tasks(const std::function<bool(const Launched&)>& chosen,
+                              const TaskFailure& failure) {
   std::vector<std::int64_t> ids;
   for (const auto& [id, launched] : running_) {
     if (!chosen(launched)) continue;
@@ -194,7 +196,8 @@ void TaskScheduler::end_tasks(const std::function<bool(const Launched&)>& chosen
 }
 
 void TaskScheduler::kill_tasks(int stage, const std::string& reason) {
-  end_tasks([&](const Launched& launched) { return record_of(*launched.set).id == stage; }, killed_because(reason));
+  end_tasks([&](const Launched& launched) { return record_of(*launched.set).id == stage; },
+            killed_because(reason));
 }
 
 void TaskScheduler::executor_lost(const Executor& executor, const ExecutorLoss& loss) {

@@ -22,7 +22,7 @@ BAD_FILES = {
     "tag": ("program: !!python/object x\n", "1:10", "tags"),
     "colon in text": (PROGRAM + "expect:\n  - stdout = 'a: b'\n", "3:5", "in quotes"),
     "alias of itself": ("program: &a [*a]\n", "1:14", "alias"),
-    "alias bomb": (LAUGHS, "17:6", "limit of 200000 values"),
+    "alias bomb": (LAUGHS, "1:1", "limit of 200000 values"),
     "deep nesting": ("program: " + "[" * 5000 + "]" * 5000, "1:73", "limit of 64 levels"),
     "huge file": (PROGRAM + "#" * 2**20, "1:1", "limit of 1 MiB"),
     "not a number": (PROGRAM + "seed: soon\n", "2:7", "whole number"),

@@ -3,7 +3,12 @@
 import pytest
 
 SHOP = """\
-cluster: {spark_conf: {spark.sql.shuffle.partitions: 8, spark.sql.autoBroadcastJoinThreshold: -1}}
+cluster:
+  spark_conf:
+    spark.sql.shuffle.partitions: 8
+    spark.sql.autoBroadcastJoinThreshold: -1
+    # At the default of 1 MB, these partitions would lie on the edge of being merged.
+    spark.sql.adaptive.coalescePartitions.minPartitionSize: 64KB
 data:
   /customers:
     rows: 200_000
