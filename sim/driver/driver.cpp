@@ -2,11 +2,11 @@
 
 #include <cerrno>
 #include <cstdlib>
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <system_error>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "engine/base/text.hpp"
 #include "engine/functions/registry.hpp"
@@ -36,7 +36,8 @@ class ScratchFolder {
 };
 
 // What the driver and its workers both need to know.
-Json process_settings(const Program& program, const DriverOptions& options, const std::optional<ScratchFolder>& scratch) {
+Json process_settings(const Program& program, const DriverOptions& options,
+                      const std::optional<ScratchFolder>& scratch) {
   std::vector<std::string> folders;
   const auto add = [&](const std::filesystem::path& folder) {
     folders.push_back(std::filesystem::absolute(folder.empty() ? "." : folder).lexically_normal());
@@ -78,11 +79,13 @@ class Conversation {
     }
     const PythonProcess::Exit exit = python_.wait();
     if (!has_started_) {
-      return driver_failure(program_, fmt::format("Python {} before it ran the program. It must be 3.12 or later.\n{}",
-                                                  exit.text(), python_.take_raw_errors()));
+      return driver_failure(program_,
+                            fmt::format("Python {} before it ran the program. It must be 3.12 or later.\n{}",
+                                        exit.text(), python_.take_raw_errors()));
     }
     forward_raw_output();
-    if (exit.signal != 0) return driver_failure(program_, fmt::format("The program's Python process {}.", exit.text()));
+    if (exit.signal != 0)
+      return driver_failure(program_, fmt::format("The program's Python process {}.", exit.text()));
     return {.exit_status = exit.status, .error = std::move(error_)};
   }
 
@@ -96,7 +99,8 @@ class Conversation {
   bool take_notice(const Json& message, std::string_view payload) {
     const Json& op = member(message, "op");
     // The program runs on meanwhile, so it says how much had been written before this.
-    if (const Json& ends = member(message, "raw_ends"); !ends.is_null()) forward_raw_output(ends.at(0), ends.at(1));
+    if (const Json& ends = member(message, "raw_ends"); !ends.is_null())
+      forward_raw_output(ends.at(0), ends.at(1));
     if (op == "print") {
       host_.print(payload);
     } else if (op == "print_error") {
@@ -125,7 +129,8 @@ class Conversation {
     } catch (const SparkError& error) {
       send_error(error);
     } catch (const Json::exception& error) {
-      send_error({ErrorClass::IllegalArgument, "", fmt::format("An argument has the wrong type: {}", error.what())});
+      send_error(
+          {ErrorClass::IllegalArgument, "", fmt::format("An argument has the wrong type: {}", error.what())});
     }
   }
 
@@ -153,7 +158,8 @@ class Conversation {
       origins_.push_back(origin);
       details["context"] = {
           {"is_sql", origin->sql != nullptr},
-          {"fragment", origin->sql ? origin->sql->substr(origin->begin, origin->end - origin->begin) : origin->call},
+          {"fragment",
+           origin->sql ? origin->sql->substr(origin->begin, origin->end - origin->begin) : origin->call},
           {"call_site", origin->sql ? "" : fmt::format("{}:{}", origin->file, origin->line)},
           {"start", origin->begin},
           {"summary", origin_note(*origin)}};

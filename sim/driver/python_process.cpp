@@ -1,20 +1,19 @@
 #include "sim/driver/python_process.hpp"
 
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <system_error>
+
 #include <fcntl.h>
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include <array>
-#include <cerrno>
-#include <csignal>
-#include <cstdlib>
-#include <nlohmann/json.hpp>
-#include <system_error>
-
-#include <fmt/format.h>
 
 #include "sim/driver/installation.hpp"
 

@@ -1,15 +1,15 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <filesystem>
 #include <limits>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include <nlohmann/json_fwd.hpp>
+#include <sys/types.h>
 
 #include "sim/driver/driver.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <nlohmann/json.hpp>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "engine/sql/parser.hpp"
 #include "engine/types/type_json.hpp"
@@ -54,7 +54,8 @@ ExpressionNode over_node(const Request& request, const Json& node) {
   ast::Over over{.partition_by = request.expressions(node.at("partition_by")),
                  .order_by = request.expressions(node.at("order_by"))};
   if (const Json& frame = member(node, "frame"); !frame.is_null())
-    over.frame = {.rows = frame.at("rows"), .lower = bound(frame.at("lower")), .upper = bound(frame.at("upper"))};
+    over.frame = {
+        .rows = frame.at("rows"), .lower = bound(frame.at("lower")), .upper = bound(frame.at("upper"))};
   return over;
 }
 
@@ -71,12 +72,16 @@ ExpressionNode expression_node(const Request& request, const Json& node) {
   if (kind == "literal") return literal_node(request, node);
   if (kind == "function") return function_node(request, node);
   if (kind == "alias") return ast::Alias{.names = node.at("names"), .metadata = node.value("metadata", "")};
-  if (kind == "cast") return ast::Cast{.type = type_from_json(node.at("type")), .is_try = is_true(node, "is_try")};
-  if (kind == "sort") return SortKey{.ascending = node.at("ascending"), .nulls_first = node.at("nulls_first")};
-  if (kind == "regex") return ast::Star{.frame = request.plan(node.at("frame")), .pattern = node.at("pattern")};
+  if (kind == "cast")
+    return ast::Cast{.type = type_from_json(node.at("type")), .is_try = is_true(node, "is_try")};
+  if (kind == "sort")
+    return SortKey{.ascending = node.at("ascending"), .nulls_first = node.at("nulls_first")};
+  if (kind == "regex")
+    return ast::Star{.frame = request.plan(node.at("frame")), .pattern = node.at("pattern")};
   if (kind == "ordinal") return ast::Ordinal{node.at("position")};
   if (kind == "extract") return ast::Extract{};
-  if (kind == "update_field") return ast::UpdateField{sql::parse_column_name(node.at("field").get<std::string>())};
+  if (kind == "update_field")
+    return ast::UpdateField{sql::parse_column_name(node.at("field").get<std::string>())};
   if (kind == "over") return over_node(request, node);
   if (kind == "lambda") return ast::Lambda{node.at("parameters")};
   if (kind == "subquery") return subquery_node(request, node);
@@ -111,7 +116,8 @@ ast::ExpressionPtr Request::decode_expression(const Json& node, const Conf& conf
   if (node.at("kind") == "sql") return sql::parse_expression(node.at("text").get<std::string>(), conf);
   OriginPtr origin;
   if (const Json& place = member(node, "origin"); !place.is_null())
-    origin = std::make_shared<const Origin>(Origin{.call = place.at(0), .file = place.at(1), .line = place.at(2)});
+    origin =
+        std::make_shared<const Origin>(Origin{.call = place.at(0), .file = place.at(1), .line = place.at(2)});
   return ast::make_expression(expression_node(*this, node), expressions(member(node, "children")), origin);
 }
 
@@ -123,7 +129,9 @@ bool Request::flag(std::string_view key) const { return is_true(message_, key); 
 
 PlanPtr Request::plan() const { return handles_.plans.at((*this)["plan"]); }
 
-PlanPtr Request::plan(const Json& handle) const { return handle.is_null() ? nullptr : handles_.plans.at(handle); }
+PlanPtr Request::plan(const Json& handle) const {
+  return handle.is_null() ? nullptr : handles_.plans.at(handle);
+}
 
 std::shared_ptr<const PythonFunction> Request::function(const Json& handle) const {
   return handles_.functions.at(handle);

@@ -1,7 +1,6 @@
 // The relations of a request: one for each DataFrame transformation.
-#include <nlohmann/json.hpp>
-
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "engine/sql/parser.hpp"
 #include "sim/driver/request.hpp"
@@ -16,8 +15,12 @@ struct RelationFields {
 
   const Json& operator[](std::string_view key) const { return member(node, key); }
   [[nodiscard]] bool flag(std::string_view key) const { return is_true(node, key); }
-  [[nodiscard]] ast::ExpressionPtr one(std::string_view key) const { return request.expression((*this)[key]); }
-  [[nodiscard]] ast::Expressions many(std::string_view key) const { return request.expressions((*this)[key]); }
+  [[nodiscard]] ast::ExpressionPtr one(std::string_view key) const {
+    return request.expression((*this)[key]);
+  }
+  [[nodiscard]] ast::Expressions many(std::string_view key) const {
+    return request.expressions((*this)[key]);
+  }
 
   [[nodiscard]] std::optional<ast::Expressions> many_if_given(std::string_view key) const {
     return (*this)[key].is_null() ? std::nullopt : std::optional(many(key));
@@ -27,7 +30,8 @@ struct RelationFields {
     return (*this)[key].is_null() ? std::nullopt : std::optional((*this)[key].get<T>());
   }
   template <class Enum>
-  [[nodiscard]] Enum choice(std::string_view key, std::initializer_list<std::pair<std::string_view, Enum>> choices) const {
+  [[nodiscard]] Enum choice(std::string_view key,
+                            std::initializer_list<std::pair<std::string_view, Enum>> choices) const {
     const std::string name = (*this)[key];
     for (const auto& [known, value] : choices) {
       if (known == name) return value;
@@ -49,13 +53,15 @@ RelationNode join_node(const RelationFields& in) {
                                                         {"semi", LeftSemi},
                                                         {"anti", LeftAnti}}),
                    .condition = in.one("condition"),
-                   .using_columns = in.if_given<Names>("using_columns").value_or(Names{}), .lateral = in.flag("lateral")};
+                   .using_columns = in.if_given<Names>("using_columns").value_or(Names{}),
+                   .lateral = in.flag("lateral")};
 }
 
 RelationNode set_operation_node(const RelationFields& in) {
   using Kind = ast::SetOperation::Kind;
   return ast::SetOperation{
-      .kind = in.choice<Kind>("form", {{"union", Kind::Union}, {"intersect", Kind::Intersect}, {"except", Kind::Except}}),
+      .kind = in.choice<Kind>(
+          "form", {{"union", Kind::Union}, {"intersect", Kind::Intersect}, {"except", Kind::Except}}),
       .all = in.flag("all"),
       .by_name = in.flag("by_name"),
       .allow_missing_columns = in.flag("allow_missing_columns")};
@@ -64,7 +70,8 @@ RelationNode set_operation_node(const RelationFields& in) {
 RelationNode repartition_node(const RelationFields& in) {
   using Kind = Repartition::Kind;
   return ast::Repartition{
-      .kind = in.choice<Kind>("form", {{"coalesce", Kind::Coalesce}, {"shuffle", Kind::Shuffle}, {"range", Kind::Range}}),
+      .kind = in.choice<Kind>(
+          "form", {{"coalesce", Kind::Coalesce}, {"shuffle", Kind::Shuffle}, {"range", Kind::Range}}),
       .partitions = in.if_given<int>("partitions"),
       .keys = in.many("keys")};
 }
@@ -85,15 +92,17 @@ RelationNode relation_node(const RelationFields& in) {
   if (kind == "repartition") return repartition_node(in);
   if (kind == "hint") return ast::Hint{.name = in["name"], .parameters = in.many("parameters")};
   if (kind == "table") return ast::Table{sql::parse_table_name(in["name"].get<std::string>())};
-  if (kind == "table_function") return ast::TableFunction{.name = in["name"], .arguments = in.many("arguments")};
+  if (kind == "table_function")
+    return ast::TableFunction{.name = in["name"], .arguments = in.many("arguments")};
   if (kind == "rename")
     return ast::Rename{.table = in.if_given<std::string>("table"), .columns = in.if_given<Names>("columns")};
   if (kind == "map_in_python")
     return ast::MapInPython{.function = in.request.function(in["function"]), .keys = in.many("keys")};
   if (kind == "aggregate") {
-    return ast::Aggregate{.keys = in.many("keys"),
-                          .items = in.many("items"),
-                          .grouping_sets = in.if_given<std::vector<std::vector<std::size_t>>>("grouping_sets")};
+    return ast::Aggregate{
+        .keys = in.many("keys"),
+        .items = in.many("items"),
+        .grouping_sets = in.if_given<std::vector<std::vector<std::size_t>>>("grouping_sets")};
   }
   if (kind == "pivot") {
     return ast::Pivot{.keys = in.many("keys"),

@@ -1,10 +1,10 @@
 // The session, its settings, functions and files. What concerns DataFrames is in spark_service_frames.cpp.
 #include "sim/driver/spark_service.hpp"
 
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "engine/catalog/catalog.hpp"
 #include "engine/functions/registry.hpp"
@@ -70,7 +70,8 @@ Json SparkService::answer(const Json& message, std::string& payload) {
 
 Session& SparkService::session() {
   if (session_ == nullptr)
-    fail(ErrorClass::Spark, "", "java.lang.IllegalStateException: Cannot call methods on a stopped SparkContext.");
+    fail(ErrorClass::Spark, "",
+         "java.lang.IllegalStateException: Cannot call methods on a stopped SparkContext.");
   return *session_;
 }
 
@@ -145,7 +146,8 @@ Json SparkService::catalog(const Request& request) {
     return names.is_temp_view(name) ? Json::array() : Json(names.table(name).partition_by);
   if (what == "database") {
     const DatabaseName database = names.database_name(name);
-    return {database.catalog, database.database, names.location_of(database), names.database(database).comment};
+    return {database.catalog, database.database, names.location_of(database),
+            names.database(database).comment};
   }
   Json found = Json::array();
   if (what == "functions") {
@@ -177,7 +179,8 @@ Json SparkService::remove_files(const Request& request) {
   const std::optional<FileStatus> status = files.status(path);
   if (!status) return false;
   if (status->is_directory && !request.flag("recurse") && !files.list(path).empty())
-    fail(ErrorClass::IllegalArgument, "", fmt::format("Cannot delete the directory {} unless recurse is true.", path));
+    fail(ErrorClass::IllegalArgument, "",
+         fmt::format("Cannot delete the directory {} unless recurse is true.", path));
   files.remove(path);
   return true;
 }

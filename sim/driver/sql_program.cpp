@@ -18,18 +18,21 @@ void run_sql_statement(Session& session, const std::string& text, DriverHost& ho
   host.print(session.show(local_relation(result), {.rows = result.rows.rows, .truncate = 0}));
 }
 
-ProgramEnd sql_failure(const Program& program, const sql::ScriptStatement& statement, const SparkError& error) {
+ProgramEnd sql_failure(const Program& program, const sql::ScriptStatement& statement,
+                       const SparkError& error) {
   const std::string type(python_class_name(error.type()));
-  const std::string_view first_line = trim(std::string_view(statement.text).substr(0, statement.text.find('\n')));
-  return {.exit_status = 1,
-          .error = ProgramError{.type = type,
-                                .condition = error.condition(),
-                                .file = program.file,
-                                .line = statement.line,
-                                .message = error.what(),
-                                .traceback = fmt::format("  File \"{}\", line {}\n    {}\n{}: {}\n", program.file,
-                                                         statement.line, first_line, type, error.what()),
-                                .origin = error.origin()}};
+  const std::string_view first_line =
+      trim(std::string_view(statement.text).substr(0, statement.text.find('\n')));
+  return {
+      .exit_status = 1,
+      .error = ProgramError{.type = type,
+                            .condition = error.condition(),
+                            .file = program.file,
+                            .line = statement.line,
+                            .message = error.what(),
+                            .traceback = fmt::format("  File \"{}\", line {}\n    {}\n{}: {}\n", program.file,
+                                                     statement.line, first_line, type, error.what()),
+                            .origin = error.origin()}};
 }
 
 }  // namespace
@@ -45,10 +48,12 @@ ProgramEnd run_sql_program(const Program& program, DriverHost& host) {
     Session& session = host.open_session({});
     for (const sql::ScriptStatement& statement : sql::split_script(source)) {
       running = statement;
-      host.begin_call({.name = "sql", .file = program.file, .line = statement.line, .top_line = statement.line});
+      host.begin_call(
+          {.name = "sql", .file = program.file, .line = statement.line, .top_line = statement.line});
       run_sql_statement(session, statement.text, host);
       const auto last_line = statement.line + std::ranges::count(statement.text, '\n');
-      while (!watched.empty() && *watched.begin() <= last_line) host.after_line(watched.extract(watched.begin()).value());
+      while (!watched.empty() && *watched.begin() <= last_line)
+        host.after_line(watched.extract(watched.begin()).value());
     }
   } catch (const SparkError& error) {
     return sql_failure(program, running, error);

@@ -1,9 +1,9 @@
 #include "sim/driver/worker_pool.hpp"
 
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "engine/functions/registry.hpp"
 #include "engine/types/type_json.hpp"
@@ -58,7 +58,8 @@ namespace {
 
 Schema reply_schema(const PythonFunction& function) {
   using enum PythonFunction::Kind;
-  const bool gives_one_column = function.kind == Row || function.kind == PandasScalar || function.kind == GroupedAggregate;
+  const bool gives_one_column =
+      function.kind == Row || function.kind == PandasScalar || function.kind == GroupedAggregate;
   return gives_one_column ? Schema{Field{.type = function.return_type}} : function.return_type.fields();
 }
 
@@ -129,7 +130,8 @@ WorkerPool::WorkerPool(PythonLaunch launch, const Json& settings)
   launch_.reads_input = false;
 }
 
-std::shared_ptr<const PythonFunction> WorkerPool::define(std::int64_t id, const Json& description, std::string pickle) {
+std::shared_ptr<const PythonFunction> WorkerPool::define(std::int64_t id, const Json& description,
+                                                         std::string pickle) {
   auto function = std::make_shared<PickledFunction>(shared_from_this(), std::move(pickle));
   function->id = id;
   function->name = description.at("name");

@@ -63,3 +63,11 @@ def test_a_syntax_error_names_its_line(firedrill):
     run = firedrill.submit("print('a')\nprint('b'")
     assert (run.returncode, run.stdout) == (1, "")
     assert "line 3" in run.stderr and "SyntaxError" in run.stderr
+
+
+def test_a_scenarios_traceback_names_no_folder_of_the_host(scenario):
+    files = {"src/loader.py": "import json\ndef load():\n    return json.loads('x')"}
+    failing = scenario("python_path: [src]\nprogram: |\n  import loader\n  loader.load()\n", files)
+    traceback = failing.attempt()["error"]["traceback"]
+    assert 'File "loader.py", line 3, in load' in traceback
+    assert 'File "/' not in traceback

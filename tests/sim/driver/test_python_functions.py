@@ -127,3 +127,15 @@ def test_rdd_bridges(firedrill):
         "[1, 2]",
         "[('a', 0), ('b', 1), ('b', 2)]",
     ]
+
+
+def test_a_udf_that_sleeps_makes_its_task_longer(firedrill):
+    assert (
+        firedrill.prints("""
+        import time
+        began = time.time()
+        spark.range(0, 3, 1, 1).select(F.udf(lambda n: time.sleep(3600))("id")).collect()
+        print(int(time.time() - began) // 3600)
+    """)
+        == "3\n"
+    )

@@ -11,6 +11,22 @@ if TYPE_CHECKING:
 
 CLIENT_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _NOT_THE_USERS = (CLIENT_FOLDER, os.path.dirname(os.__file__) + os.sep, "<frozen ")
+_host_folders: dict[str, str] = {}
+
+
+def hide_folders(user_folders: list[str]) -> None:
+    """A scenario's record must not depend on where its modules, or Python, are on the host."""
+    library = os.path.dirname(os.__file__)
+    _host_folders[os.path.join(library, "")] = os.path.join(os.path.basename(library), "")
+    for folder in sorted([*user_folders, os.getcwd()], key=len, reverse=True):
+        if folder != os.sep:
+            _host_folders[os.path.join(folder, "")] = ""
+
+
+def portable(text: str) -> str:
+    for folder, shown in _host_folders.items():
+        text = text.replace(folder, shown)
+    return text
 
 
 def is_users(file: str) -> bool:
@@ -31,7 +47,7 @@ def _entry() -> tuple[str, FrameType]:
 def origin() -> tuple[str, str, int]:
     """The call, file and line that are building an expression."""
     name, frame = _entry()
-    return name, frame.f_code.co_filename, frame.f_lineno
+    return name, portable(frame.f_code.co_filename), frame.f_lineno
 
 
 def program_call() -> tuple[str, str, int, int]:
@@ -43,4 +59,4 @@ def program_call() -> tuple[str, str, int, int]:
         if is_users(outer.f_code.co_filename):
             top = outer
         outer = outer.f_back
-    return name, frame.f_code.co_filename, frame.f_lineno, top.f_lineno
+    return name, portable(frame.f_code.co_filename), frame.f_lineno, top.f_lineno

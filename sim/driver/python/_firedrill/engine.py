@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from pyspark.errors.exceptions import base, captured
 
+import gc
+
 from _firedrill import callers, channel
 
 TYPE_CHECKING = False
@@ -118,8 +120,15 @@ def exchange(op: str, fields: dict[str, Any], payload: bytes = b"") -> tuple[Any
         fields["release"] = [_released_plans.pop() for _ in range(len(_released_plans))]
     table = _ExpressionTable()
     text = channel.to_json(fields, table.reference)
-    channel.send_text(f'{text[:-1]},"expressions":[{",".join(table.entries)}]}}', payload)
-    reply, reply_payload = channel.receive()
+    # A finalizer that reads the clock must not begin a request within this one.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        channel.send_text(f'{text[:-1]},"expressions":[{",".join(table.entries)}]}}', payload)
+        reply, reply_payload = channel.receive()
+    finally:
+        if was_collecting:
+            gc.enable()
     if "error" in reply:
         raise captured.from_engine(reply["error"]) from None
     return reply["value"], reply_payload

@@ -9,7 +9,7 @@ import os
 import sys
 from importlib import machinery
 
-from _firedrill import channel, determinism
+from _firedrill import callers, channel, determinism
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ def prepare(settings: dict[str, Any]) -> None:
     _add_user_folders(settings["user_folders"])
     if settings["working_folder"]:
         os.chdir(settings["working_folder"])
+        callers.hide_folders(settings["user_folders"])
 
 
 class _Sink(io.RawIOBase):

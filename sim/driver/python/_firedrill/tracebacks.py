@@ -33,7 +33,7 @@ def render(error: BaseException) -> str:
 
 
 def printable(text: str) -> str:
-    return text.encode(errors="backslashreplace").decode()
+    return callers.portable(text).encode(errors="backslashreplace").decode()
 
 
 def describe(error: BaseException, file: str, source: str) -> dict[str, object]:
@@ -49,7 +49,7 @@ def describe(error: BaseException, file: str, source: str) -> dict[str, object]:
     return {
         "type": type(error).__name__,
         "condition": (cause.getCondition() if is_sparks else None) or "",
-        "file": last_file,
+        "file": printable(last_file),
         "line": line or 0,
         "message": printable(str(summary)),
         "traceback": render(error),
