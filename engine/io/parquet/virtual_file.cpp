@@ -2,6 +2,8 @@
 
 #include "engine/column/compare.hpp"
 #include "engine/io/parquet/parquet_writer.hpp"
+#include "engine/rows/full_size.hpp"
+#include "engine/rows/unsafe_row.hpp"
 
 namespace firedrill {
 namespace {
@@ -15,7 +17,8 @@ constexpr Bytes kFooterSizePerChunk{110};
 
 class VirtualStream final : public BatchStream {
  public:
-  VirtualStream(const RowSource& source, std::int64_t first, std::int64_t end, std::span<const std::size_t> fields)
+  VirtualStream(const RowSource& source, std::int64_t first, std::int64_t end,
+                std::span<const std::size_t> fields)
       : source_(source), first_(first), end_(end), fields_(std::from_range, fields) {}
 
   std::optional<Batch> next() override {
@@ -36,7 +39,8 @@ class VirtualParquetFile final : public ColumnarFile {
   explicit VirtualParquetFile(VirtualRows rows) : read_(std::move(rows.read)) {
     Bytes per_1024_rows{1};
     for (const ColumnCost& cost : rows.costs) per_1024_rows += cost.per_1024_rows;
-    const std::int64_t capacity = std::max<std::int64_t>(1, kRowGroupSize.count() * 1024 / per_1024_rows.count());
+    const std::int64_t capacity =
+        std::max<std::int64_t>(1, kRowGroupSize.count() * 1024 / per_1024_rows.count());
 
     footer_.schema = DataType::struct_of(rows.schema).as_nullable().fields();
     footer_.length = kMagicSize;
@@ -66,8 +70,9 @@ class VirtualParquetFile final : public ColumnarFile {
   void add_row_group(const VirtualRows& rows, std::int64_t first, std::int64_t end, std::int64_t full_size) {
     Footer::RowGroup group{.start = footer_.length.count(), .rows = full_size};
     for (const auto& [field, cost] : std::views::enumerate(rows.costs)) {
-      group.chunks.push_back({.bytes = cost.fixed + cost.per_1024_rows.scaled(full_size, 1024),
-                              .min_max = rows.min_max ? rows.min_max(field, first, end - first) : std::nullopt});
+      group.chunks.push_back(
+          {.bytes = cost.fixed + cost.per_1024_rows.scaled(full_size, 1024),
+           .min_max = rows.min_max ? rows.min_max(field, first, end - first) : std::nullopt});
       group.bytes += group.chunks.back().bytes;
     }
     footer_.length += group.bytes;
@@ -131,7 +136,15 @@ std::shared_ptr<const ColumnarFile> virtual_parquet_file(const Schema& schema, c
   const auto min_max = [&](std::size_t field, std::int64_t first, std::int64_t count) {
     return least_and_greatest(rows.columns[field], first, count);
   };
-  return virtual_parquet_file({schema, measure_parquet(schema, rows, codec), rows.rows, rows.weights, read, min_max});
+  ColumnCosts costs = measure_parquet(schema, rows, codec);
+  for (std::size_t field = 0; field < costs.size(); ++field) {
+    const Column& lists = rows.columns[field];
+    if (bulk_of(lists) == nullptr) continue;
+    const Bytes existing = unsafe_row_bytes(rows.with_columns({lists.with_spread(nullptr)}));
+    costs[field].per_1024_rows = costs[field].per_1024_rows.scaled(
+        unsafe_row_bytes(rows.with_columns({lists})).count(), existing.count());
+  }
+  return virtual_parquet_file({schema, std::move(costs), rows.rows, rows.weights, read, min_max});
 }
 
 }  // namespace firedrill
