@@ -68,6 +68,6 @@ def test_a_syntax_error_names_its_line(firedrill):
 def test_a_scenarios_traceback_names_no_folder_of_the_host(scenario):
     files = {"src/loader.py": "import json\ndef load():\n    return json.loads('x')"}
     failing = scenario("python_path: [src]\nprogram: |\n  import loader\n  loader.load()\n", files)
-    traceback = failing.attempt()["error"]["traceback"]
+    traceback = failing.run().stdout
     assert 'File "loader.py", line 3, in load' in traceback
     assert 'File "/' not in traceback

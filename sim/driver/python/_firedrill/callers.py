@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from types import FrameType
 
 CLIENT_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
-_NOT_THE_USERS = (CLIENT_FOLDER, os.path.dirname(os.__file__) + os.sep, "<frozen ")
+_NOT_THE_USERS = (CLIENT_FOLDER, os.path.dirname(os.__file__) + os.sep, "<frozen ", "<string>")
 _host_folders: dict[str, str] = {}
 
 
@@ -50,9 +50,11 @@ def origin() -> tuple[str, str, int]:
     return name, portable(frame.f_code.co_filename), frame.f_lineno
 
 
-def program_call() -> tuple[str, str, int, int]:
-    """As origin(), and the line of the program's top level that is running."""
+def program_call() -> tuple[str, str, int, int] | None:
+    """As origin(), and the line of the program's top level that is running. None before it starts."""
     name, frame = _entry()
+    if not is_users(frame.f_code.co_filename):
+        return None
     top = frame
     outer: FrameType | None = frame
     while outer is not None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pyspark.errors.exceptions import base, captured
-
 import gc
+
+from pyspark.errors.exceptions import base, captured
 
 from _firedrill import callers, channel
 
