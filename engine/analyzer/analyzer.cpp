@@ -9,9 +9,10 @@
 namespace firedrill::analysis {
 namespace {
 
-std::int64_t bind_row_count(const ast::ExpressionPtr& written, std::string_view clause,
+std::int64_t bind_row_count(const ast::ExpressionPtr& written, std::string_view clause, const PlanPtr& input,
                             const Environment& env) {
-  const ExprPtr count = bind_constant(written, env);
+  Scope scope{env, input};
+  const ExprPtr count = bind_expression(written, scope);
   const auto refuse = [&](std::string_view reason, std::string_view detail) {
     fail_analysis(fmt::format("INVALID_LIMIT_LIKE_EXPRESSION.{}", reason),
                   fmt::format("The limit like expression {} is invalid. The {} expression must {}.",
@@ -72,10 +73,12 @@ PlanPtr bind_relation_node(const ast::Relation& relation, const Environment& env
           [&](const ast::Unpivot& node) { return bind_unpivot(node, input(), env); },
           [&](const ast::Sort& node) { return bind_sort(node, input(), env); },
           [&](const ast::Limit& node) {
-            return make_plan(Limit{.count = bind_row_count(node.count, "limit", env)}, {input()});
+            const PlanPtr rows = input();
+            return make_plan(Limit{.count = bind_row_count(node.count, "limit", rows, env)}, {rows});
           },
           [&](const ast::Offset& node) {
-            return make_plan(Limit{.offset = bind_row_count(node.count, "offset", env)}, {input()});
+            const PlanPtr rows = input();
+            return make_plan(Limit{.offset = bind_row_count(node.count, "offset", rows, env)}, {rows});
           },
           [&](const ast::Distinct& node) {
             return bind_distinct(node, input(), env, relation.inputs[0]->as<ast::Resolved>() == nullptr);

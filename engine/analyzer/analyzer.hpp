@@ -22,7 +22,7 @@ struct AnalysisContext {
 };
 
 // Plans are walked recursively, so a deeper one is refused.
-inline constexpr int kMaxPlanDepth = 5000;
+inline constexpr int kMaxPlanDepth = 3000;
 
 // Binds names, checks types and throws Spark's analysis errors. It does not look into resolved inputs
 // again, so a chain of transformations costs what its steps do.

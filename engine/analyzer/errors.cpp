@@ -85,6 +85,11 @@ void fail_mismatch(std::string_view sub_condition, std::string_view text, std::s
                 fmt::format("Cannot resolve \"{}\" due to data type mismatch: {}", text, detail));
 }
 
+void fail_nested_generator(std::string_view text) {
+  fail_analysis("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",
+                fmt::format("The generator is not supported: nested in expressions \"{}\".", text));
+}
+
 void refuse_windows(const ExprPtr& expr, std::string_view clause) {
   if (!has_node<Windowed>(expr)) return;
   if (clause == "WHERE" || clause == "HAVING")

@@ -19,6 +19,8 @@ std::string suggestions(const ast::Path& name, const Exprs& columns);
 [[noreturn]] void fail_mismatch(std::string_view sub_condition, std::string_view text,
                                 std::string_view detail);
 
+[[noreturn]] void fail_nested_generator(std::string_view text);
+
 // Refuses window functions, aggregates and generators in a clause that cannot compute them.
 void refuse_windows(const ExprPtr& expr, std::string_view clause);
 void refuse_aggregates(const ExprPtr& expr, std::string_view node_name);

@@ -5,12 +5,14 @@
 namespace firedrill::rules {
 namespace {
 
-constexpr int kMostInlinedNodes = 5000;
+constexpr int kMostInlinedNodes = 1000;
 constexpr int kMostInlinedDepth = 200;
 
 bool fits(const ExprPtr& expr, int depth, int& nodes) {
+  if (expr->is<Literal>()) return true;
   if (++nodes > kMostInlinedNodes || depth > kMostInlinedDepth) return false;
-  return std::ranges::all_of(expr->children, [&](const ExprPtr& child) { return fits(child, depth + 1, nodes); });
+  return std::ranges::all_of(expr->children,
+                             [&](const ExprPtr& child) { return fits(child, depth + 1, nodes); });
 }
 
 bool is_boolean_literal(const ExprPtr& expr, bool value) {
@@ -25,8 +27,10 @@ using PartTest = std::function<bool(const Expr&)>;
 PlanPtr split_aggregate(const PlanPtr& plan, const PartTest& is_wanted) {
   const Aggregate& aggregate = *plan->as<Aggregate>();
   Exprs below;
-  Exprs above = transformed(aggregate.items, [&](const ExprPtr& item) { return lift_aggregates(item, aggregate.keys, below); });
-  if (std::ranges::none_of(above, [&](const ExprPtr& item) { return any_node(item, is_wanted); })) return plan;
+  Exprs above = transformed(
+      aggregate.items, [&](const ExprPtr& item) { return lift_aggregates(item, aggregate.keys, below); });
+  if (std::ranges::none_of(above, [&](const ExprPtr& item) { return any_node(item, is_wanted); }))
+    return plan;
   return project(std::move(above), make_plan(Aggregate{aggregate.keys, std::move(below)}, plan->children()));
 }
 
@@ -37,15 +41,19 @@ PlanPtr lift_out_of_join(const PlanPtr& plan, const PartTest& is_wanted) {
   Exprs lifted;
   for (const ExprPtr& condition : conjuncts(join.condition)) {
     const bool needs_both = any_node(condition, [&](const Expr& part) {
-      return is_wanted(part) && !reads_only(make_expr(part), plan->child(0)) && !reads_only(make_expr(part), plan->child(1));
+      return is_wanted(part) && !reads_only(make_expr(part), plan->child(0)) &&
+             !reads_only(make_expr(part), plan->child(1));
     });
     (needs_both ? lifted : kept).push_back(condition);
   }
   if (lifted.empty()) return plan;
   if (!is_inner(join.type)) {
-    fail_analysis(has_node<Subquery>(lifted[0]) ? "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_EXPRESSION_IN_JOIN_CONDITION"
-                                                : "UNSUPPORTED_FEATURE.PYTHON_UDF_IN_ON_CLAUSE",
-                  "The condition \"" + pretty_name(lifted[0]) + "\" reads both sides of the join, which only an inner join supports.");
+    fail_analysis(
+        has_node<Subquery>(lifted[0])
+            ? "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.UNSUPPORTED_CORRELATED_EXPRESSION_IN_JOIN_CONDITION"
+            : "UNSUPPORTED_FEATURE.PYTHON_UDF_IN_ON_CLAUSE",
+        "The condition \"" + pretty_name(lifted[0]) +
+            "\" reads both sides of the join, which only an inner join supports.");
   }
   return filter(lifted, with_join(plan, join.type, conjunction(kept), plan->children()));
 }
@@ -53,7 +61,9 @@ PlanPtr lift_out_of_join(const PlanPtr& plan, const PartTest& is_wanted) {
 }  // namespace
 
 PlanPtr rewrite_expressions(const PlanPtr& plan, const ExprRewrite& rewrite) {
-  const ExprRewrite whole = [&](const ExprPtr& expr) { return expr->children.empty() && !expr->is<Call>() ? expr : rewrite_up(expr, rewrite); };
+  const ExprRewrite whole = [&](const ExprPtr& expr) {
+    return expr->children.empty() && !expr->is<Call>() ? expr : rewrite_up(expr, rewrite);
+  };
   return rewrite_up(plan, [&](const PlanPtr& node) { return with_expressions(node, whole); });
 }
 
@@ -68,10 +78,9 @@ bool is_inner(JoinType type) { return type == JoinType::Inner || type == JoinTyp
 bool all_deterministic(const Exprs& exprs) { return std::ranges::all_of(exprs, is_deterministic); }
 
 bool reads_only(const ExprPtr& expr, const PlanPtr& plan) {
-  return std::ranges::all_of(references(expr), [&](ColumnId id) { return find_column(plan->output(), id) != nullptr; });
+  return std::ranges::all_of(references(expr),
+                             [&](ColumnId id) { return find_column(plan->output(), id) != nullptr; });
 }
-
-
 
 Replacements definitions(const Exprs& items) {
   Replacements values;
@@ -81,9 +90,9 @@ Replacements definitions(const Exprs& items) {
   return values;
 }
 
-bool is_modest(const ExprPtr& expr) {
+bool is_modest(const Exprs& exprs) {
   int nodes = 0;
-  return fits(expr, 0, nodes);
+  return std::ranges::all_of(exprs, [&](const ExprPtr& expr) { return fits(expr, 0, nodes); });
 }
 
 Exprs inline_into(const Exprs& items, const Replacements& replacements) {
@@ -93,9 +102,13 @@ Exprs inline_into(const Exprs& items, const Replacements& replacements) {
   });
 }
 
-PlanPtr empty_like(const PlanPtr& plan) { return make_plan(LocalRelation{plan->output(), Batch::empty(schema_of(plan->output()))}); }
+PlanPtr empty_like(const PlanPtr& plan) {
+  return make_plan(LocalRelation{plan->output(), Batch::empty(schema_of(plan->output()))});
+}
 
-bool is_empty_relation(const PlanPtr& plan) { return plan->is<LocalRelation>() && plan->as<LocalRelation>()->rows.rows == 0; }
+bool is_empty_relation(const PlanPtr& plan) {
+  return plan->is<LocalRelation>() && plan->as<LocalRelation>()->rows.rows == 0;
+}
 
 PlanPtr with_join(const PlanPtr& plan, JoinType type, const ExprPtr& condition, Plans children) {
   Join join = *plan->as<Join>();
@@ -104,20 +117,26 @@ PlanPtr with_join(const PlanPtr& plan, JoinType type, const ExprPtr& condition, 
   return make_plan(std::move(join), std::move(children));
 }
 
-bool only_groups(const Aggregate& aggregate) { return !aggregate.keys.empty() && std::ranges::none_of(aggregate.items, has_aggregate); }
+bool only_groups(const Aggregate& aggregate) {
+  return !aggregate.keys.empty() && std::ranges::none_of(aggregate.items, has_aggregate);
+}
 
 bool ignores_duplicates(const Aggregate& aggregate) {
   static const std::set<std::string_view> kUnaffected{"min", "max", "bit_and", "bit_or", "collect_set"};
   const auto counts_rows = [](const Expr& node) {
     const auto* call = node.as<AggregateCall>();
-    return is_aggregate_call(node) && (call == nullptr || !(call->distinct || kUnaffected.contains(call->name)));
+    return is_aggregate_call(node) &&
+           (call == nullptr || !(call->distinct || kUnaffected.contains(call->name)));
   };
   return all_deterministic(aggregate.keys + aggregate.items) &&
-         std::ranges::none_of(aggregate.items, [&](const ExprPtr& item) { return any_node(item, counts_rows); });
+         std::ranges::none_of(aggregate.items,
+                              [&](const ExprPtr& item) { return any_node(item, counts_rows); });
 }
 
 bool is_unique_on(const PlanPtr& plan, const ColumnIds& columns) {
-  const auto values_of = [&](const Exprs& items) { return transformed(columns_among(items, columns), without_alias); };
+  const auto values_of = [&](const Exprs& items) {
+    return transformed(columns_among(items, columns), without_alias);
+  };
   if (const auto* aggregate = plan->as<Aggregate>()) {
     const Exprs values = values_of(aggregate->items);
     return std::ranges::all_of(aggregate->keys, [&](const ExprPtr& key) { return has_meaning(values, key); });
@@ -125,15 +144,21 @@ bool is_unique_on(const PlanPtr& plan, const ColumnIds& columns) {
   if (const auto* projection = plan->as<Project>())
     return is_unique_on(plan->child(), ids_of(filtered(values_of(projection->items), &Expr::is<Attribute>)));
   const auto* join = plan->as<Join>();
-  const bool keeps_rows = plan->is<Filter>() || plan->is<Sort>() || plan->is<Limit>() || plan->is<Repartition>() || plan->is<Window>() ||
-                          (join != nullptr && (join->type == JoinType::LeftSemi || join->type == JoinType::LeftAnti));
+  const bool keeps_rows =
+      plan->is<Filter>() || plan->is<Sort>() || plan->is<Limit>() || plan->is<Repartition>() ||
+      plan->is<Window>() ||
+      (join != nullptr && (join->type == JoinType::LeftSemi || join->type == JoinType::LeftAnti));
   return keeps_rows && is_unique_on(plan->child(), columns);
 }
 
 PlanPtr compute_below(const PlanPtr& node, const PartTest& is_wanted, const ComputeColumn& compute) {
   if (!any_expression(node, [&](const ExprPtr& expr) { return any_node(expr, is_wanted); })) return node;
-  const PlanPtr split = node->is<Aggregate>() ? split_aggregate(node, is_wanted) : node->is<Join>() ? lift_out_of_join(node, is_wanted) : node;
-  if (split != node) return compute_below(with_children(split, {compute_below(split->child(), is_wanted, compute)}), is_wanted, compute);
+  const PlanPtr split = node->is<Aggregate>() ? split_aggregate(node, is_wanted)
+                        : node->is<Join>()    ? lift_out_of_join(node, is_wanted)
+                                              : node;
+  if (split != node)
+    return compute_below(with_children(split, {compute_below(split->child(), is_wanted, compute)}), is_wanted,
+                         compute);
 
   Plans children = node->children();
   std::vector<std::pair<ExprPtr, ExprPtr>> computed;
@@ -142,10 +167,15 @@ PlanPtr compute_below(const PlanPtr& node, const PartTest& is_wanted, const Comp
     for (const auto& [earlier, column] : computed) {
       if (is_deterministic(part) && same_meaning(earlier, part)) return column;
     }
-    return computed.emplace_back(part, compute(part, reads_only(part, children.front()) ? children.front() : children.back())).second;
+    return computed
+        .emplace_back(part,
+                      compute(part, reads_only(part, children.front()) ? children.front() : children.back()))
+        .second;
   };
-  const Exprs rewritten = transformed(node->expressions(), [&](const ExprPtr& expr) { return rewrite_up(expr, to_column); });
-  const PlanPtr result = node->rebuilt(children, [next = rewritten.begin()](const ExprPtr&) mutable { return *next++; });
+  const Exprs rewritten =
+      transformed(node->expressions(), [&](const ExprPtr& expr) { return rewrite_up(expr, to_column); });
+  const PlanPtr result =
+      node->rebuilt(children, [next = rewritten.begin()](const ExprPtr&) mutable { return *next++; });
   return project_if_needed(node->output(), result);
 }
 

@@ -17,9 +17,9 @@ bool all_deterministic(const Exprs& exprs);
 bool reads_only(const ExprPtr& expr, const PlanPtr& plan);
 
 Replacements definitions(const Exprs& items);  // What each Alias stands for.
-// Whether an expression is small enough to be built by inlining. It keeps a long chain of steps from growing
+// Whether expressions are small enough to be built by inlining. It keeps a long chain of steps from growing
 // exponentially, or deeper than the stack.
-bool is_modest(const ExprPtr& expr);
+bool is_modest(const Exprs& exprs);
 // The items of a Project, computed from what `replacements` says their inputs are.
 Exprs inline_into(const Exprs& items, const Replacements& replacements);
 

@@ -114,6 +114,11 @@ ExprPtr bind_builtin(const FunctionSpec& spec, const ast::Expression& expression
       site.arguments = std::move(site.arguments) + bind_all({argument}, scope);
     }
   }
+  for (const ExprPtr& argument : site.arguments) {
+    if (!argument || !argument->is<GeneratorCall>()) continue;
+    if (scope.looks_below) refuse_generators(argument);
+    fail_nested_generator(site.text());
+  }
   for (const ast::ExpressionPtr& key : function.within_group)
     site.within_group.push_back(bind_sort_key(key, scope));
   site.resolve_lambda = [&](std::size_t index, const Schema& offered) {

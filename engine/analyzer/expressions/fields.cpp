@@ -42,7 +42,11 @@ ExprPtr extract_value(const ExprPtr& parent, const ExprPtr& key, const Environme
   const DataType& type = parent->type;
   if (key->is<Literal>() && key->type.is(TypeKind::String) && !key->nullable) {
     const std::string name(key->as<Literal>()->value.text(0));
-    if (type.is(TypeKind::Struct)) return get_field(parent, field_index(type, name, env));
+    if (type.is(TypeKind::Struct)) {
+      const std::size_t index = field_index(type, name, env);
+      const ExprPtr field = get_field(parent, index);
+      return type.fields()[index].name == name ? field : spelled(field, pretty_name(parent) + "." + name);
+    }
     if (is_array_of_structs(type)) {
       const Field& field = type.element().fields()[field_index(type.element(), name, env)];
       return call("get_array_field", {parent, string_literal(field.name)}, env.conf);

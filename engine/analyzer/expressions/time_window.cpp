@@ -91,7 +91,7 @@ ExprPtr bind_time_window(const Exprs& arguments, Scope& scope) {
     projections.push_back(make_struct({"start", "end"}, edges, conf));
     projections = std::move(projections) + input->output();
   }
-  ExprPtr window = new_attribute({"window", projections[0]->type, false});
+  ExprPtr window = new_attribute({"window", projections[0]->type, slide != length});
   if (slide == length) {
     scope.plan = project(Exprs{redefined(window, projections[0])} + input->output(), input);
   } else {

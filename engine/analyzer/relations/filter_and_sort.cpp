@@ -55,20 +55,6 @@ ExprPtr column_at(int position, const Exprs& columns) {
                             columns.size()));
 }
 
-// After SELECT DISTINCT, an expression of the select list may be written again to sort by it.
-ExprPtr selected_again(const ast::ExpressionPtr& key, const PlanPtr& input, const Environment& env) {
-  if (!input->is<Deduplicate>() || is_transparent(input) || !input->child()->is<Project>()) return nullptr;
-  Scope scope{env, input->child()->child()};
-  const ast::Expression& value = key->as<SortKey>() != nullptr ? *key->children[0] : *key;
-  const auto* name = value.as<ast::Name>();
-  if (name == nullptr || name->frame || find_name(name->parts, input->output(), env)) return nullptr;
-  const ExprPtr column = try_bind_name(*name, scope);
-  for (const ExprPtr& item : input->child()->as<Project>()->items) {
-    if (column && same_meaning(item, column)) return attribute_of(item);
-  }
-  return nullptr;
-}
-
 Exprs bind_sort_keys(const ast::Sort& node, Scope& scope) {
   const Exprs columns = scope.plan->output();
   Exprs keys;
@@ -77,9 +63,8 @@ Exprs bind_sort_keys(const ast::Sort& node, Scope& scope) {
     if (node.by_all)
       return transformed(columns, [&](const ExprPtr& column) { return sort_key(column, order); });
     const auto* ordinal = (key->as<SortKey>() != nullptr ? key->children[0] : key)->as<ast::Ordinal>();
-    const ExprPtr column = ordinal != nullptr ? column_at(ordinal->position, columns)
-                                              : selected_again(key, scope.plan, scope.env);
-    keys.push_back(column ? sort_key(column, order) : bind_sort_key(key, scope));
+    keys.push_back(ordinal != nullptr ? sort_key(column_at(ordinal->position, columns), order)
+                                      : bind_sort_key(key, scope));
   }
   return keys;
 }
@@ -110,11 +95,11 @@ PlanPtr bind_sort(const ast::Sort& node, const PlanPtr& input, const Environment
   Exprs keys = bind_sort_keys(node, scope);
   for (const ExprPtr& key : keys) {
     require_orderable(key);
+    refuse_windows(key, "Sort");
     refuse_generators(key);
     if (!scope.grouping) refuse_aggregates(key, "Sort");
   }
-  PlanPtr plan = input_for(keys, scope);
-  plan = add_windows(keys, plan);
+  const PlanPtr plan = input_for(keys, scope);
   return project_if_needed(input->output(), make_plan(Sort{std::move(keys), node.global}, {plan}));
 }
 

@@ -26,7 +26,7 @@ ExprPtr bind_cell(const ast::ExpressionPtr& cell, const Environment& env) {
 }
 
 // Casts the cells of one column to their common type.
-Field unify_cells(std::string name, Exprs& cells, const Conf& conf) {
+Field unify_cells(std::string name, Exprs& cells, ErrorClass error_class, const Conf& conf) {
   std::vector<DataType> types;
   for (const ExprPtr& cell : cells) {
     if (!std::ranges::contains(types, cell->type)) types.push_back(cell->type);
@@ -35,10 +35,9 @@ Field unify_cells(std::string name, Exprs& cells, const Conf& conf) {
   const auto is_text_or_null = [&](const DataType& each) { return is_text(each) || each.is(TypeKind::Null); };
   const std::optional<DataType> type = common_type(types, conf);
   if (!type || (std::ranges::any_of(types, is_text) && !std::ranges::all_of(types, is_text_or_null))) {
-    fail_analysis(
-        "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
-        fmt::format("Invalid inline table. Found incompatible types in the column {} for inline table.",
-                    backquoted(name)));
+    fail(error_class, "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE",
+         fmt::format("Invalid inline table. Found incompatible types in the column {} for inline table.",
+                     backquoted(name)));
   }
   const bool nullable = std::ranges::any_of(cells, &Expr::nullable);
   for (ExprPtr& cell : cells) cell = implicit_cast(cell, *type, conf);
@@ -80,14 +79,18 @@ PlanPtr bind_table(const ast::Table& node, const Environment& env) {
 }
 
 PlanPtr bind_values(const ast::Values& node, const Environment& env) {
+  // Spark's parser evaluates a table of literals itself.
+  const auto is_literal = [](const ast::ExpressionPtr& cell) { return cell->as<ast::Literal>() != nullptr; };
+  const ErrorClass error_class = std::ranges::all_of(node.rows | std::views::join, is_literal)
+                                     ? ErrorClass::Parse
+                                     : ErrorClass::Analysis;
   std::vector<Exprs> columns(node.rows.front().size());
   for (const ast::Expressions& row : node.rows) {
     if (row.size() != columns.size()) {
-      fail_analysis(
-          "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
-          fmt::format(
-              "Invalid inline table. Inline table expected {} columns but found {} columns in row {}.",
-              columns.size(), row.size(), &row - node.rows.data()));
+      fail(error_class, "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
+           fmt::format(
+               "Invalid inline table. Inline table expected {} columns but found {} columns in row {}.",
+               columns.size(), row.size(), &row - node.rows.data()));
     }
     for (std::size_t index = 0; index < row.size(); ++index)
       columns[index].push_back(bind_cell(row[index], env));
@@ -95,8 +98,9 @@ PlanPtr bind_values(const ast::Values& node, const Environment& env) {
   Exprs attributes;
   for (Exprs& cells : columns) {
     const auto* named = node.rows[0][attributes.size()]->as<ast::Alias>();
-    attributes.push_back(new_attribute(unify_cells(
-        named != nullptr ? named->names[0] : fmt::format("col{}", attributes.size() + 1), cells, env.conf)));
+    attributes.push_back(new_attribute(
+        unify_cells(named != nullptr ? named->names[0] : fmt::format("col{}", attributes.size() + 1), cells,
+                    error_class, env.conf)));
   }
   if (!std::ranges::all_of(columns | std::views::join,
                            is_constant)) {  // current_date() waits for the query to run.

@@ -28,16 +28,15 @@ ExprPtr named_item(const ast::Expression& expression, const ExprPtr& value) {
     if (!named->metadata.empty()) std::get<Alias>(item.node).metadata = named->metadata;
     return make_expr(std::move(item));
   }
-  const bool is_name = expression.as<ast::Name>() != nullptr;
-  if (is_name && value->is<Attribute>() && !value->spelling) return value;
-  const std::optional<std::string> name = is_name && value->spelling ? std::nullopt : item_name(expression);
+  if (expression.as<ast::Name>() != nullptr && value->is<Attribute>() && !value->spelling) return value;
+  const bool is_bare_call = value->is<Call>() && value->children.empty();  // current_date
+  const std::optional<std::string> name = is_bare_call ? std::nullopt : item_name(expression);
   return name ? alias(value, *name) : as_named(value);
 }
 
 void refuse_nested_generators(const ExprPtr& value) {
-  if (!std::ranges::any_of(value->children, has_node<GeneratorCall>)) return;
-  fail_analysis("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",
-                fmt::format("The generator is not supported: nested in expressions {}.", in_quotes(value)));
+  if (std::ranges::any_of(value->children, has_node<GeneratorCall>))
+    fail_nested_generator(pretty_name(value));
 }
 
 // Computes, in Projects below, the items that later items read.
@@ -88,6 +87,7 @@ void add_item(const ast::ExpressionPtr& expression, Scope& scope, SelectList& li
     list.generators.emplace_back(value,
                                  generator_columns(value, named != nullptr ? named->names : ast::Path{}));
     list.items = std::move(list.items) + list.generators.back().second;
+    if (named != nullptr) scope.lateral_aliases = scope.lateral_aliases + list.generators.back().second;
     return;
   }
   list.items.push_back(named_item(*expression, value));
@@ -112,14 +112,14 @@ PlanPtr select_without_aggregates(SelectList list, PlanPtr input) {
                       in_quotes(generator)));
     }
   }
-  // Windows see the rows before generators multiply them.
-  input = add_lateral_aliases(list.items, input);
-  input = add_windows(list.items, input);
+
   for (auto& [generator, columns] : list.generators) {
     Exprs call{generator};
     input = add_windows(call, input);
     input = generate(call[0], std::move(columns), input);
   }
+  input = add_lateral_aliases(list.items, input);
+  input = add_windows(list.items, input);
   return project(std::move(list.items), input);
 }
 

@@ -1,4 +1,5 @@
-// Mirrors RewriteCorrelatedScalarSubquery: the subquery is grouped by what it is correlated on, and left-joined.
+// Mirrors RewriteCorrelatedScalarSubquery: the subquery is grouped by what it is correlated on, and
+// left-joined.
 #include "engine/functions/call_site.hpp"
 #include "engine/optimizer/rewriting.hpp"
 #include "engine/optimizer/subqueries/decorrelation.hpp"
@@ -10,7 +11,8 @@ ExprPtr only_value(const ExprPtr& value, const ExprPtr& rows, const Conf& conf) 
   const auto kernel = [](const Arguments& args) {
     for (std::int64_t row = 0; row < args.rows; ++row) {
       if (args[1].is_valid(row) && args[1].at<std::int64_t>(row) > 1)
-        fail(ErrorClass::Spark, "SCALAR_SUBQUERY_TOO_MANY_ROWS", "More than one row returned by a subquery used as an expression.");
+        fail(ErrorClass::Runtime, "SCALAR_SUBQUERY_TOO_MANY_ROWS",
+             "More than one row returned by a subquery used as an expression.");
     }
     return args[0];
   };
@@ -26,7 +28,8 @@ PlanPtr as_aggregate_of_all(const PlanPtr& query, const Conf& conf) {
     items = inline_into(items, definitions(below->as<Project>()->items));
   if (const auto* aggregate = below->as<Aggregate>(); aggregate != nullptr && aggregate->keys.empty())
     return make_plan(Aggregate{{}, inline_into(items, definitions(aggregate->items))}, below->children());
-  const ExprPtr value = only_value(call("first", query->output(), conf), call("count", {integer_literal(1)}), conf);
+  const ExprPtr value =
+      only_value(call("first", query->output(), conf), call("count", {integer_literal(1)}), conf);
   return make_plan(Aggregate{{}, {alias(value, "value")}}, {query});
 }
 
@@ -42,7 +45,8 @@ PlanPtr rewrite_correlated_scalar_subqueries(const PlanPtr& plan, const Context&
     input = join_aggregate_of_all(outer, as_aggregate_of_all(inner_plan(subquery, context), context.conf));
     return input->output().back();
   };
-  return rewrite_up(plan, [&](const PlanPtr& node) { return compute_below(node, is_correlated_scalar, join_subquery); });
+  return rewrite_up(
+      plan, [&](const PlanPtr& node) { return compute_below(node, is_correlated_scalar, join_subquery); });
 }
 
 }  // namespace firedrill::rules
