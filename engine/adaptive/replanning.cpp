@@ -60,20 +60,37 @@ PlanPtr without_idle_limit_or_sort(const PlanPtr& plan, const Conf& conf) {
   return rows && *rows <= *idle_up_to ? plan->child() : plan;
 }
 
+bool is_empty_stage(const PlanPtr& plan, const Conf& conf) {
+  return plan->is<StartedPlan>() && measured_row_bound(plan, conf) == 0;
+}
+
+PlanPtr no_rows_like(const PlanPtr& plan) {
+  return make_plan(LocalRelation{plan->output(), Batch::empty(schema_of(plan->output()))});
+}
+
 // The partitions that a program asks for last are kept, even if they are empty.
-PlanPtr reoptimize(const PlanPtr& plan, bool at_root, const Conf& conf) {
+bool is_last_repartition(const PlanPtr& plan, bool at_root) {
   const auto* started = plan->as<StartedPlan>();
-  const bool keeps_partitions = at_root && (started != nullptr ? started->logical : plan)->is<Repartition>();
-  if (started != nullptr) {
-    if (keeps_partitions || measured_row_bound(plan, conf) != 0) return plan;
-    return make_plan(LocalRelation{plan->output(), Batch::empty(schema_of(plan->output()))});
-  }
+  return at_root && (started != nullptr ? started->logical : plan)->is<Repartition>();
+}
+
+// An empty stage is dropped only if some operator goes with it.
+PlanPtr reoptimize(const PlanPtr& plan, bool at_root, const Conf& conf) {
+  if (const auto* started = plan->as<StartedPlan>())
+    return started->stage() == nullptr && is_empty_stage(plan, conf) ? no_rows_like(plan) : plan;
+  const bool children_at_root = at_root && (plan->is<Project>() || plan->is<Filter>());
   Plans children;
-  for (const PlanPtr& child : plan->children())
-    children.push_back(reoptimize(child, at_root && (plan->is<Project>() || plan->is<Filter>()), conf));
-  const PlanPtr rebuilt = with_children(plan, std::move(children));
-  if (keeps_partitions || plan->is<WriteFiles>()) return rebuilt;
-  return without_idle_limit_or_sort(propagate_empty_relation(rebuilt), conf);
+  Plans emptied;
+  for (const PlanPtr& before : plan->children()) {
+    const PlanPtr& child = children.emplace_back(reoptimize(before, children_at_root, conf));
+    const bool is_empty = is_empty_stage(child, conf) && !is_last_repartition(child, children_at_root);
+    emptied.push_back(is_empty ? no_rows_like(child) : child);
+  }
+  if (!is_last_repartition(plan, at_root) && !plan->is<WriteFiles>()) {
+    const PlanPtr candidate = with_children(plan, std::move(emptied));
+    if (PlanPtr reduced = propagate_empty_relation(candidate); reduced != candidate) return reduced;
+  }
+  return without_idle_limit_or_sort(with_children(plan, std::move(children)), conf);
 }
 
 // A broadcast is of no use once its join is gone.

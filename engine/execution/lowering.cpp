@@ -90,11 +90,12 @@ class Lowering {
   PlanPtr read_cache(const CachedRelation& relation) {
     const auto entry = std::static_pointer_cast<CacheEntry>(relation.data);
     result_.caches.emplace(entry->id(), entry);
-    const PlanPtr source = inlined(entry->source());
+    Plans source{inlined(entry->source())};
+    if (entry->is_built()) source.clear();
     const StorageLevel& level = entry->level();
     return make_plan(CacheScan{relation.columns, relation.fields, entry->id(), level.use_memory,
                                level.use_disk, entry->blocks()},
-                     {source});
+                     std::move(source));
   }
 
   // Its shuffle is no query stage: AQE does not see it.

@@ -70,7 +70,7 @@ class DistinctExpander {
 
   bool is_needed() {
     bool has_filter = false;
-    for (const ExprPtr& named : calls_.named()) {
+    for (const ExprPtr& named : in_copy_order()) {
       const ExprPtr& call = without_alias(named);
       if (call->is<PythonCall>()) return false;
       if (!is_distinct_call(call)) continue;
@@ -82,7 +82,7 @@ class DistinctExpander {
 
   PlanPtr expand() {
     std::map<ColumnId, ExprPtr> results;
-    for (const ExprPtr& named : calls_.named()) {
+    for (const ExprPtr& named : in_copy_order()) {
       const ExprPtr& call = without_alias(named);
       results[id_of(named)] = is_distinct_call(call) ? distinct_result(call) : plain_result(call);
     }
@@ -111,6 +111,10 @@ class DistinctExpander {
   }
 
  private:
+  // Spark's order follows a hash of its column ids, and so varies from program to program. This is one of
+  // them.
+  [[nodiscard]] Exprs in_copy_order() const { return {calls_.named().rbegin(), calls_.named().rend()}; }
+
   // From 1. Copy 0 is that of the plain functions.
   int copy_for(const ExprPtr& call) {
     ColumnIds arguments;

@@ -21,10 +21,10 @@ std::span<const std::int64_t> measured_partitions(const PlanPtr& plan) {
 
 class JoinSelector {
  public:
-  JoinSelector(const PlanPtr& plan, const Conf& conf)
+  JoinSelector(const PlanPtr& plan, Estimator& estimator, const Conf& conf)
       : plan_(plan), join_(*plan->as<Join>()), conf_(conf), keys_(join_keys(plan)) {
-    left_ = describe(true);
-    right_ = describe(false);
+    left_ = describe(true, estimator.of(plan->child(0)));
+    right_ = describe(false, estimator.of(plan->child(1)));
   }
 
   [[nodiscard]] JoinRows select() const {
@@ -48,10 +48,10 @@ class JoinSelector {
     bool prefers_hash = false;
   };
 
-  [[nodiscard]] Side describe(bool left) const {
+  [[nodiscard]] Side describe(bool left, const Statistics& size) const {
     using enum JoinType;
     const JoinType type = join_.type;
-    const Statistics size = estimate(plan_->child(left ? 0 : 1), conf_);
+
     constexpr std::string_view kAdaptive = "spark.sql.adaptive.autoBroadcastJoinThreshold";
     const std::optional<Bytes> threshold = conf_.byte_limit(
         size.measured && conf_.has(kAdaptive) ? kAdaptive : "spark.sql.autoBroadcastJoinThreshold");
@@ -185,6 +185,8 @@ class JoinSelector {
 
 }  // namespace
 
-JoinRows select_join(const PlanPtr& join, const Conf& conf) { return JoinSelector(join, conf).select(); }
+JoinRows select_join(const PlanPtr& join, Estimator& estimator, const Conf& conf) {
+  return JoinSelector(join, estimator, conf).select();
+}
 
 }  // namespace firedrill

@@ -2,6 +2,7 @@
 
 #include "engine/base/conf.hpp"
 #include "engine/planner/physical_plan.hpp"
+#include "engine/planner/statistics.hpp"
 
 namespace firedrill {
 
@@ -23,7 +24,7 @@ struct JoinKeys {
 JoinKeys join_keys(const PlanPtr& join);
 
 // Mirrors Spark's JoinSelection and, for sides that AQE has measured, DynamicJoinSelection.
-JoinRows select_join(const PlanPtr& join, const Conf& conf);
+JoinRows select_join(const PlanPtr& join, Estimator& estimator, const Conf& conf);
 
 // Makes all NaNs one key, and -0.0 the key 0.0.
 ExprPtr normalized_key(const ExprPtr& key);

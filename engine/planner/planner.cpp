@@ -73,9 +73,9 @@ Exchange exchange_for(const Repartition& repartition, const Conf& conf) {
 class OperatorChooser {
  public:
   OperatorChooser(const PlanPtr& root, const PlanningContext& context)
-      : root_(root), context_(context), conf_(context.conf) {}
+      : root_(root), context_(context), conf_(context.conf), estimator_(context.conf) {}
 
-  [[nodiscard]] PhysicalPtr plan(const PlanPtr& logical) const {
+  PhysicalPtr plan(const PlanPtr& logical) {
     PhysicalPtr chosen = plan_scan(logical);
     if (!chosen) chosen = logical->children().empty() ? plan_leaf(logical) : plan_operator(logical);
     return with_logical(chosen, logical);
@@ -94,7 +94,7 @@ class OperatorChooser {
     return with_layout(logical, {});
   }
 
-  [[nodiscard]] PhysicalPtr plan_top_k(const Limit& limit, const PlanPtr& input) const {
+  PhysicalPtr plan_top_k(const Limit& limit, const PlanPtr& input) {
     const auto* project = input->as<Project>();
     const PlanPtr& sorted = project != nullptr ? input->child() : input;
     const auto* sort = sorted->as<Sort>();
@@ -107,7 +107,7 @@ class OperatorChooser {
         {plan(sorted->child())});
   }
 
-  [[nodiscard]] PhysicalPtr plan_global_limit(const PlanPtr& logical) const {
+  PhysicalPtr plan_global_limit(const PlanPtr& logical) {
     const Limit& limit = *logical->as<Limit>();
     if (PhysicalPtr top = plan_top_k(limit, logical->child())) return top;
     PhysicalPtr input = plan(logical->child());
@@ -121,12 +121,12 @@ class OperatorChooser {
     return plan->is<Limit>() && !plan->as<Limit>()->global;
   }
 
-  [[nodiscard]] PhysicalPtr plan_operator(const PlanPtr& logical) const {
+  PhysicalPtr plan_operator(const PlanPtr& logical) {
     if (logical->is<Limit>() && logical->as<Limit>()->global) return plan_global_limit(logical);
     PhysicalPlans inputs;
     for (const PlanPtr& child : logical->children()) inputs.push_back(plan(child));
     if (const auto* aggregate = logical->as<Aggregate>()) return plan_aggregate(*aggregate, inputs[0], conf_);
-    if (logical->is<Join>()) return make_physical(select_join(logical, conf_), inputs);
+    if (logical->is<Join>()) return make_physical(select_join(logical, estimator_, conf_), inputs);
     if (logical->is<Union>())
       return make_physical(UnionRows{conf_.flag("spark.sql.unionOutputPartitioning")}, inputs);
     if (const auto* repartition = logical->as<Repartition>()) {
@@ -147,6 +147,7 @@ class OperatorChooser {
   const PlanPtr& root_;
   const PlanningContext& context_;
   const Conf& conf_;
+  Estimator estimator_;
 };
 
 }  // namespace

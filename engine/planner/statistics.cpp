@@ -35,22 +35,6 @@ Statistics of_files(const FileRelation& relation, const ExprPtr& condition, cons
                      conf.number("spark.sql.sources.fileCompressionFactor"))};
 }
 
-Statistics of_started(const StartedPlan& started, const Conf& conf) {
-  PhysicalPtr plan = started.physical;
-  bool has_one_row = false;
-  while (!plan->children.empty()) {
-    has_one_row |= plan->is<GroupRows>() && plan->as<GroupRows>()->keys.empty();
-    plan = plan->child();
-  }
-  const auto* stage = plan->as<QueryStage>();
-  if (stage == nullptr || !stage->result->statistics) return estimate(started.logical, conf);
-  Statistics measured = *stage->result->statistics;
-  if (has_one_row && measured.rows == 0) measured.rows = 1;
-  if (const auto* limit = started.physical->as<Limit>(); limit != nullptr && limit->count && measured.rows)
-    return of_rows(started.logical, std::min(*limit->count, *measured.rows));
-  return measured;
-}
-
 // Whether no two rows agree on all of `keys`.
 bool is_distinct_on(const PlanPtr& plan, const Exprs& keys) {
   const auto through = [&](const Exprs& items) {
@@ -75,11 +59,35 @@ bool is_distinct_on(const PlanPtr& plan, const Exprs& keys) {
   return keeps_or_drops_rows && is_distinct_on(plan->child(), keys);
 }
 
-Statistics of_join(const PlanPtr& plan, const Conf& conf) {
+}  // namespace
+
+Statistics Estimator::of(const PlanPtr& plan) {
+  const auto found = known_.find(plan);
+  return found != known_.end() ? found->second : known_.emplace(plan, of_any(plan)).first->second;
+}
+
+Statistics Estimator::of_started(const PlanPtr& plan) {
+  const StartedPlan& started = *plan->as<StartedPlan>();
+  PhysicalPtr step = started.physical;
+  bool has_one_row = false;
+  while (!step->children.empty()) {
+    has_one_row |= step->is<GroupRows>() && step->as<GroupRows>()->keys.empty();
+    step = step->child();
+  }
+  const auto* stage = step->as<QueryStage>();
+  if (stage == nullptr || !stage->result->statistics) return of(started.logical);
+  Statistics measured = *stage->result->statistics;
+  if (has_one_row && measured.rows == 0) measured.rows = 1;
+  if (const auto* limit = started.physical->as<Limit>(); limit != nullptr && limit->count && measured.rows)
+    return of_rows(started.logical, std::min(*limit->count, *measured.rows));
+  return measured;
+}
+
+Statistics Estimator::of_join(const PlanPtr& plan) {
   const JoinType type = plan->as<Join>()->type;
-  const Statistics left = estimate(plan->child(0), conf);
+  const Statistics left = of(plan->child(0));
   if (type == JoinType::LeftSemi || type == JoinType::LeftAnti) return left;
-  const Statistics right = estimate(plan->child(1), conf);
+  const Statistics right = of(plan->child(1));
   const JoinKeys keys = join_keys(plan);
   if (type != JoinType::Cross && type != JoinType::Existence && !keys.left.empty() &&
       (is_distinct_on(plan->child(0), keys.left) || is_distinct_on(plan->child(1), keys.right))) {
@@ -88,13 +96,13 @@ Statistics of_join(const PlanPtr& plan, const Conf& conf) {
   return {std::max(1.0, left.bytes) * std::max(1.0, right.bytes)};
 }
 
-Statistics of_unary(const PlanPtr& plan, const Conf& conf) {
+Statistics Estimator::of_unary(const PlanPtr& plan) {
   if (const auto* aggregate = plan->as<Aggregate>(); aggregate != nullptr && aggregate->keys.empty())
     return of_rows(plan, 1);
   if (plan->is<Filter>() && plan->child()->is<FileRelation>())
     return {std::max(
-        1.0, of_files(*plan->child()->as<FileRelation>(), plan->as<Filter>()->condition, conf).bytes)};
-  const Statistics input = estimate(plan->child(), conf);
+        1.0, of_files(*plan->child()->as<FileRelation>(), plan->as<Filter>()->condition, conf_).bytes)};
+  const Statistics input = of(plan->child());
   if (const auto* limit = plan->as<Limit>(); limit != nullptr && limit->global && limit->count)
     return of_rows(plan, std::min(*limit->count, input.rows.value_or(*limit->count)));
   if (plan->is<Sort>() || plan->is<Repartition>() || plan->is<Limit>()) return input;
@@ -110,23 +118,21 @@ Statistics of_unary(const PlanPtr& plan, const Conf& conf) {
   return {bytes * static_cast<double>(copies)};
 }
 
-}  // namespace
-
-Statistics estimate(const PlanPtr& plan, const Conf& conf) {
-  if (const auto* files = plan->as<FileRelation>()) return of_files(*files, nullptr, conf);
+Statistics Estimator::of_any(const PlanPtr& plan) {
+  if (const auto* files = plan->as<FileRelation>()) return of_files(*files, nullptr, conf_);
   if (const auto* range = plan->as<Range>()) return {8 * static_cast<double>(range->rows()), range->rows()};
   if (const auto* local = plan->as<LocalRelation>())
     return {static_cast<double>(local->rows.full_size_rows()) * row_width(plan)};
   if (const auto* cached = plan->as<CachedRelation>()) return cached->data->statistics();
-  if (const auto* started = plan->as<StartedPlan>()) return of_started(*started, conf);
-  if (plan->is<Join>()) return of_join(plan, conf);
+  if (plan->is<StartedPlan>()) return of_started(plan);
+  if (plan->is<Join>()) return of_join(plan);
   if (plan->is<Union>()) {
     Statistics sum;
-    for (const PlanPtr& child : plan->children()) sum.bytes += estimate(child, conf).bytes;
+    for (const PlanPtr& child : plan->children()) sum.bytes += of(child).bytes;
     return sum;
   }
   if (plan->children().empty()) return {static_cast<double>(std::numeric_limits<std::int64_t>::max())};
-  return of_unary(plan, conf);
+  return of_unary(plan);
 }
 
 }  // namespace firedrill

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <unordered_map>
 
 #include "engine/base/conf.hpp"
 #include "engine/plan/plan.hpp"
@@ -15,6 +16,22 @@ struct Statistics {
 };
 
 // Spark's estimate for an optimised logical plan, without the cost-based optimizer.
-Statistics estimate(const PlanPtr& plan, const Conf& conf);
+class Estimator {
+ public:
+  explicit Estimator(const Conf& conf) : conf_(conf) {}
+
+  Statistics of(const PlanPtr& plan);
+
+ private:
+  Statistics of_any(const PlanPtr& plan);
+  Statistics of_started(const PlanPtr& plan);
+  Statistics of_join(const PlanPtr& plan);
+  Statistics of_unary(const PlanPtr& plan);
+
+  const Conf& conf_;
+  std::unordered_map<PlanPtr, Statistics> known_;  // Each join of a chain asks about all below it.
+};
+
+inline Statistics estimate(const PlanPtr& plan, const Conf& conf) { return Estimator(conf).of(plan); }
 
 }  // namespace firedrill

@@ -10,7 +10,10 @@
 namespace firedrill {
 namespace {
 
-ShownNode show_query(const Query& query);
+// A cached plan is spelled out only where it first occurs: a chain of caches would double at each link.
+using ShownCaches = std::set<std::int64_t>;
+
+ShownNode show_query(const Query& query, ShownCaches& caches);
 
 ShownNode shown_above(ShownNode child, const std::string& name, const std::string& arguments,
                       std::vector<std::string> details) {
@@ -37,23 +40,24 @@ Plans subquery_plans(const PlanPtr& node) {
   return plans;
 }
 
-ShownNode show_cached(const CachedRelation& relation) {
-  const auto& entry = static_cast<const CacheEntry&>(*relation.data);
+ShownNode show_cached(const CachedRelation& relation, ShownCaches& caches) {
+  const auto& entry = dynamic_cast<const CacheEntry&>(*relation.data);
   const StorageLevel& level = entry.level();
-  ShownNode shown = shown_above(
-      show_query(entry.query()), std::string(CachedRelation::kName),
+  const std::string arguments =
       fmt::format("{}, StorageLevel({}{}{}{} replicas)", listed(entry.query().current_plan()->output()),
                   level.use_disk ? "disk, " : "", level.use_memory ? "memory, " : "",
-                  level.deserialized ? "deserialized, " : "", level.replication),
-      {});
-  shown.nested = std::exchange(shown.children, {});
+                  level.deserialized ? "deserialized, " : "", level.replication);
+  ShownNode shown{.name = std::string(CachedRelation::kName),
+                  .line = fmt::format("{} {}", CachedRelation::kName, arguments),
+                  .details = {"Arguments: " + arguments}};
+  if (caches.insert(entry.id()).second) shown.nested.push_back(show_query(entry.query(), caches));
   return shown;
 }
 
 // Spark compiles a plan only once it is settled, and only then adds the step from columns to rows.
 class PhysicalShower {
  public:
-  explicit PhysicalShower(const Query& query) : query_(query) {}
+  PhysicalShower(const Query& query, ShownCaches& caches) : query_(query), caches_(caches) {}
 
   [[nodiscard]] ShownNode show(const PhysicalPtr& plan, bool compiled) const {
     if (const auto* stage = plan->as<QueryStage>()) return show_stage(plan, *stage);
@@ -66,10 +70,11 @@ class PhysicalShower {
       shown.children.push_back(show(child, compiled));
     for (const PlanPtr& subquery : subquery_plans(plan->node)) {
       const QueryScope::NestedQuery& nested = query_.scope().subquery(subquery);
-      shown.nested.push_back(
-          shown_above(show_query(*nested.query), "Subquery", fmt::format("subquery#{}", nested.id), {}));
+      shown.nested.push_back(shown_above(show_query(*nested.query, caches_), "Subquery",
+                                         fmt::format("subquery#{}", nested.id), {}));
     }
-    if (const auto* cached = plan->as<CachedRelation>()) shown.nested.push_back(show_cached(*cached));
+    if (const auto* cached = plan->as<CachedRelation>())
+      shown.nested.push_back(show_cached(*cached, caches_));
     if (!compiled || !plan->is<FileScan>() || plan->as<FileScan>()->table->format != "parquet") return shown;
     shown = shown_above(std::move(shown), "ColumnarToRow", "", {counted("Input", plan->output())});
     shown.in_codegen = true;
@@ -93,10 +98,11 @@ class PhysicalShower {
   }
 
   const Query& query_;
+  ShownCaches& caches_;
 };
 
-ShownNode show_query(const Query& query) {
-  const PhysicalShower shower(query);
+ShownNode show_query(const Query& query, ShownCaches& caches) {
+  const PhysicalShower shower(query, caches);
   ShownNode current = shower.show(query.current_plan(), query.is_final());
   number_codegen_stages(current);
   if (!query.is_adaptive()) return current;
@@ -113,9 +119,15 @@ ShownNode show_query(const Query& query) {
   return shown;
 }
 
+ShownNode show_physical(const Query& query) {
+  ShownCaches caches;
+  return show_query(query, caches);
+}
+
 ShownNode show_logical(const PlanPtr& plan, const Conf* for_estimates) {
   if (plan->is<HiddenKeys>() || plan->is<Renewed>()) return show_logical(plan->child(), for_estimates);
-  ShownNode shown = plan->is<CachedRelation>() ? show_cached(*plan->as<CachedRelation>())
+  ShownCaches caches;
+  ShownNode shown = plan->is<CachedRelation>() ? show_cached(*plan->as<CachedRelation>(), caches)
                                                : ShownNode{.line = logical_line(plan)};
   if (for_estimates != nullptr) shown.line += ", " + estimate_text(estimate(plan, *for_estimates));
   for (const PlanPtr& subquery : subquery_plans(plan))
@@ -147,7 +159,7 @@ PlanNode plan_node(const ShownNode& shown) {
 }  // namespace
 
 std::string explain_text(const PlanPtr& analyzed, const Query& query, ExplainMode mode) {
-  const ShownNode physical = show_query(query);
+  const ShownNode physical = show_physical(query);
   if (mode == ExplainMode::Formatted) return physical_section(formatted_text(physical));
   const std::string simple = physical_section(tree_text(physical));
   if (mode == ExplainMode::Simple) return simple + '\n';
@@ -162,7 +174,7 @@ std::string explain_text(const PlanPtr& analyzed, const Query& query, ExplainMod
 }
 
 PlanDescription describe(const Query& query) {
-  const ShownNode shown = show_query(query);
+  const ShownNode shown = show_physical(query);
   return {physical_section(tree_text(shown)), plan_node(shown)};
 }
 
