@@ -41,7 +41,13 @@ void add_host_options(CLI::App& command, HostOptions& options) {
   options.threads = std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMaxThreads);
   add_integer(command, "--threads", "Host threads; no result depends on them", 1, kMaxThreads,
               [&](std::int64_t threads) { options.threads = static_cast<int>(threads); });
-  add_path(command, "--python", options.python, "The Python interpreter for the program")->type_name("EXE");
+  const auto check_exists = [](const std::string& python) -> std::string {
+    return python.contains('/') && !std::filesystem::is_regular_file(python) ? "there is no file " + python
+                                                                             : "";
+  };
+  add_path(command, "--python", options.python, "The Python interpreter for the program")
+      ->type_name("EXE")
+      ->check(check_exists);
 }
 
 void add_simulation_options(CLI::App& command, SimulationOptions& options) {
@@ -143,6 +149,8 @@ int main(int argc, char** argv) {
   } catch (const sim::InputError& error) {
     return cli::complain(error, cli::kBadInput);
   } catch (const SparkError& error) {  // A setting with which Spark would not start.
+    return cli::complain(error, cli::kBadInput);
+  } catch (const std::filesystem::filesystem_error& error) {
     return cli::complain(error, cli::kBadInput);
   } catch (const std::exception& error) {
     return cli::complain(error, cli::kFailed);

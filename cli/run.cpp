@@ -22,7 +22,9 @@ int run(const RunOptions& options) {
       lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
   write_event_log(event_log, played.record);
   print(options.json ? sim::record_json(played.record)
-                     : viz::report_text(played.scenario, played.record, {options.scenario, options.variant}));
+                     : viz::report_text(played.scenario, played.record,
+                                        {options.scenario, options.variant, options.allowed_paths}));
+  if (options.json) print_error(viz::failed_expectations_text(played.record));
   return played.meets_expectations() ? kSucceeded : kFailed;
 }
 

@@ -37,12 +37,6 @@ std::string snapshot_faults(std::string_view stored, std::string_view actual) {
                      fmt::join(changes, "\n  "));
 }
 
-std::string expectation_faults(const sim::Record& record) {
-  std::vector<sim::Expectation> failed = record.expectations;
-  std::erase_if(failed, [](const sim::Expectation& expectation) { return expectation.holds; });
-  return viz::expectations_text(failed);
-}
-
 // A failed run is often the point, so it is a fault only if nothing says what should happen.
 std::string unexpected_failure(const sim::Record& record) {
   const sim::RunRecord& run = record.runs.back();
@@ -91,7 +85,7 @@ class Tester {
       const sim::Record record =
           lab::play(file, overrides, options_.host.threads, options_.host.python).record;
       sections.push_back(lab::snapshot_section(variant, record));
-      std::string faults = expectation_faults(record);
+      std::string faults = viz::failed_expectations_text(record);
       if (compares) faults += snapshot_faults(stored[variant], sections.back());
       if (!compares && !options_.update) faults += unexpected_failure(record);
       stored.erase(variant);

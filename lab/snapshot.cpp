@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "engine/base/text.hpp"
+#include "engine/values/utf8.hpp"
 #include "sim/record/summary.hpp"
 
 namespace firedrill::lab {
@@ -15,6 +16,11 @@ namespace {
 constexpr std::string_view kSectionMark = "== ";
 constexpr std::string_view kScenarioHeading = "== scenario";
 constexpr std::string_view kVariantHeading = "== variant ";
+
+// Stands in for what is too long to read.
+std::string hash_text(std::string_view text) {
+  return fmt::format("hash {:016x}", XXH3_64bits(text.data(), text.size()));
+}
 
 std::string output_lines(std::string_view output) {
   constexpr std::size_t kMostLines = 25;
@@ -27,12 +33,11 @@ std::string output_lines(std::string_view output) {
   for (; shown < std::min(lines.size(), kMostLines); ++shown) {
     const std::string& line = lines[shown];
     const auto is_control = [](unsigned char letter) { return letter < ' ' && letter != '\t'; };
-    if (line.size() > kLongestLine || std::ranges::any_of(line, is_control)) break;
+    if (line.size() > kLongestLine || !utf8::is_valid(line) || std::ranges::any_of(line, is_control)) break;
     text += line.empty() ? ">\n" : fmt::format("> {}\n", line);
   }
   if (shown == lines.size()) return text;
-  return text + fmt::format("output of {} lines in all, hash {:016x}\n", lines.size(),
-                            XXH3_64bits(output.data(), output.size()));
+  return text + fmt::format("output of {} lines in all, {}\n", lines.size(), hash_text(output));
 }
 
 std::string stage_lines(const sim::StageRecord& stage) {
@@ -60,8 +65,12 @@ std::string attempt_lines(const sim::AttemptRecord& attempt) {
     const std::string condition = error->condition.empty() ? "" : fmt::format(" [{}]", error->condition);
     text += fmt::format("{}{} at {}:{}\n", error->type, condition, error->file, error->line);
   }
-  for (const sim::StageRecord& stage : attempt.application.stages) text += stage_lines(stage);
-  return text;
+  constexpr std::size_t kMostStages = 40;
+  const std::vector<sim::StageRecord>& stages = attempt.application.stages;
+  std::string rest;
+  for (std::size_t at = 0; at < stages.size(); ++at)
+    (at < kMostStages ? text : rest) += stage_lines(stages[at]);
+  return rest.empty() ? text : text + fmt::format("{} stages in all, {}\n", stages.size(), hash_text(rest));
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ class Scenario:
     def record(self, *options):
         """The record. Its expectations must hold."""
         run = self.run("--json", *options)
-        assert run.returncode == 0, run.stderr or json.loads(run.stdout)["expectations"]
+        assert run.returncode == 0, run.stderr
         return json.loads(run.stdout)
 
     def attempt(self, *options):

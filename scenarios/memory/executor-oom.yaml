@@ -51,10 +51,14 @@ variants:
     about: >
       No group is hot and each would fit, but sixteen tasks at once share a heap that is no larger than before.
     cluster: {node_type_id: crowded, num_workers: 1}
-    program: |
-      messages = spark.read.parquet("s3://fleet/messages/").filter("device != 0")
-      logs = messages.groupBy("device").agg(F.collect_list("body").alias("log"))
-      logs.write.parquet("s3://fleet/logs/")
+    data: &large-even-groups {s3://fleet/messages/: {rows: 280e6}}
+    events: null
+  fewer-cores:
+    about: The same groups and the same memory, four tasks at a time.
+    cluster: {num_workers: 1}
+    data: *large-even-groups
+    events: null
+    expect: *healthy
   pandas-group:
     about: >
       applyInPandas hands a whole group to a Python worker. That memory lies outside the heap, so it is the

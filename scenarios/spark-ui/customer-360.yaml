@@ -4,28 +4,30 @@ about: >
   match no customer, but a left join keeps them, and the shuffle sends every NULL to one task. Adaptive execution
   is on and does not help: the group-by after the join needs each key whole, so splitting the partition would cost
   another shuffle.
-scale: 20_000
+scale: 40_000
 
 cluster:
-  node_type_id: i3.xlarge
+  node_type_id: standard
   num_workers: 2
   spark_conf: {spark.sql.files.maxPartitionBytes: 1g}
+node_types:
+  standard: {cores: 4, memory: 32GiB, disk: 360MB/s}
 
 data:
   s3://crm/customers/:
-    rows: 60e6
+    rows: 120e6
     files: 8
     columns:
       customer_id: {sequence: 1}
       segment: {choice: [new, regular, lapsed]}
   s3://crm/events/:
-    rows: 3.2e9
+    rows: 7.2e9
     files: 400
     columns:
       customer_id: {references: {data: s3://crm/customers/, column: customer_id}}
-      kind: {choice: {view: 9, contact: 1}}
+      kind: {choice: {view: 10, contact: 1}}
       happened: {type: timestamp, between: [2024-01-01, 2024-03-11]}
-      token: {length: 236}
+      token: {length: 109}
       detail: {value: ""}
 
 events:
@@ -36,8 +38,7 @@ events:
       columns:
         customer_id: {value: null}
         kind: {value: contact}
-        token: {length: 112}
-        detail: {sql: "repeat('utm_source=spring&', 50)"}
+        detail: {sql: "repeat('utm_source=spring&', 100)"}
 
 program: |
   contacts = spark.read.parquet("s3://crm/events/").filter("kind = 'contact'")

@@ -59,6 +59,9 @@ Outline read_outline(const yaml::Node& root) {
   Outline outline{text_or_empty(fields.find("title")), text_or_empty(fields.find("about"))};
   if (const auto* variants = fields.find("variants")) {
     for (const auto& [name, variant] : variants->present_entries()) {
+      if (name->text().empty() || name->text().find_first_of("\r\n") != std::string::npos) {
+        name->reject_as_not("a name of one line");
+      }
       outline.variants.push_back(
           {name->text(), text_or_empty(scenario_fields(*variant, true).find("about"))});
     }
@@ -110,11 +113,7 @@ DataOptions read_data_options(const yaml::Fields& fields, const Overrides& overr
   if (const auto* scale = fields.find("scale")) options.scale = yaml::read_integer(*scale, 1, kMaxScale);
   if (overrides.seed) options.seed = *overrides.seed;
   if (overrides.scale) options.scale = overrides.scale;
-  if (const auto* events = fields.find("events")) {
-    for (const yaml::NodePtr& event : events->items()) {
-      if (yaml::NodePtr hot_key = event->at("hot_key")) options.hot_keys.push_back(std::move(hot_key));
-    }
-  }
+  if (const auto* events = fields.find("events")) options.events = events->items();
   return options;
 }
 

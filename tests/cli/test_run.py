@@ -44,7 +44,7 @@ def test_users_text_stays_text(scenario):
     ("name", "source"), [("fix.py", "spark.range(3, 4).show()"), ("fix.sql", "SELECT 3 AS id;")]
 )
 def test_program_option_replaces_the_program(scenario, name, source):
-    assert "|3  |" in scenario("program: 1 / 0", {name: source}).output("--program", name)
+    assert "|3|" in scenario("program: 1 / 0", {name: source}).output("--program", name).replace(" ", "")
 
 
 def test_program_from_a_file_is_named_without_its_folder(scenario):
@@ -88,6 +88,7 @@ def test_version(firedrill):
         (["run", "bad-cast", "--conf", "a"], "KEY=VALUE"),
         (["run", "bad-cast", "--conf", "spark.sql.shuffle.partitions=many"], "spark.sql.shuffle.partitions"),
         (["run", "bad-cast", "--program", "absent.py"], "absent.py: no such file"),
+        (["run", "bad-cast", "--python", "./absent"], "there is no file ./absent"),
         (["submit", "absent.py"], "absent.py: no such file"),
     ],
 )

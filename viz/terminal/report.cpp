@@ -113,7 +113,8 @@ std::string notices_text(const sim::Record& record) {
 }
 
 std::string next_text(const sim::Outline& outline, const Invocation& invocation) {
-  const std::string run = "firedrill run " + shell_word(invocation.scenario);
+  std::string run = "firedrill run " + shell_word(invocation.scenario);
+  for (const std::string& folder : invocation.allowed_paths) run += " --allow-path " + shell_word(folder);
   std::string text;
   for (const auto& [name, about] : outline.variants) {
     if (name != invocation.variant) text += fmt::format("{} --variant {}\n", run, shell_word(name));
@@ -123,15 +124,21 @@ std::string next_text(const sim::Outline& outline, const Invocation& invocation)
   return text + fmt::format("{}{} --program my_fix.py\n", run, variant);
 }
 
-}  // namespace
-
-std::string expectations_text(std::span<const sim::Expectation> expectations) {
+std::string expectations_text(const std::vector<sim::Expectation>& expectations) {
   std::string text;
   for (const sim::Expectation& expectation : expectations) {
     text += fmt::format("{}{}\n", expectation.holds ? "ok    " : "FAIL  ", expectation.text);
     for (const std::string& value : expectation.compared) text += indented(value, 8);
   }
-  return printable(text);
+  return text;
+}
+
+}  // namespace
+
+std::string failed_expectations_text(const sim::Record& record) {
+  std::vector<sim::Expectation> failed = record.expectations;
+  std::erase_if(failed, [](const sim::Expectation& expectation) { return expectation.holds; });
+  return printable(expectations_text(failed));
 }
 
 std::string report_text(const sim::Scenario& scenario, const sim::Record& record,

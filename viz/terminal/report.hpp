@@ -1,7 +1,7 @@
 #pragma once
 
-#include <span>
 #include <string>
+#include <vector>
 
 #include "sim/record/record.hpp"
 #include "sim/scenario/scenario.hpp"
@@ -13,13 +13,14 @@ namespace firedrill::viz {
 struct Invocation {
   std::string scenario;
   std::string variant;
+  std::vector<std::string> allowed_paths;
 };
 
 // The verdict, and then the evidence.
 std::string report_text(const sim::Scenario& scenario, const sim::Record& record,
                         const Invocation& invocation);
 
-// One line for each, and below a failed one the values that it compared.
-std::string expectations_text(std::span<const sim::Expectation> expectations);
+// Each with the values that it compared. Empty if all held.
+std::string failed_expectations_text(const sim::Record& record);
 
 }  // namespace firedrill::viz

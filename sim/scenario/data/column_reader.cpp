@@ -42,7 +42,8 @@ std::int64_t underlying_integer(const Column& value, const yaml::Node& node) {
 DataType range_type(const ColumnRecipe& recipe, const std::vector<yaml::NodePtr>& ends) {
   if (recipe.type && !recipe.type->is_bytes()) return *recipe.type;
   const std::string& first = ends[0]->scalar;
-  if (yaml::parse_timestamp(first)) return first.contains(':') ? TypeKind::Timestamp : TypeKind::Date;
+  if (yaml::parse_timestamp(first))
+    return (first + ends[1]->scalar).contains(':') ? TypeKind::Timestamp : TypeKind::Date;
   return infer_type(ends);
 }
 

@@ -17,6 +17,7 @@ namespace {
 constexpr std::int64_t kMaxRows = 10'000'000'000'000;
 constexpr std::int64_t kMaxExistingRows = 200'000'000;  // In one table, after scaling.
 constexpr std::int64_t kMaxFiles = 1'000'000;           // In all tables together.
+constexpr std::int64_t kMaxRowBytes = 65'536;
 constexpr std::size_t kMaxColumns = 1000;
 constexpr int kMaxReferenceDepth = 64;
 constexpr std::int64_t kRowsAtDefaultScale = 2'000'000;
@@ -53,11 +54,10 @@ Tables::Tables(const yaml::Node* data, DataOptions options, const Confinement& c
     : options_(std::move(options)), store_(std::move(store)) {
   if (data == nullptr) return;
   for (const yaml::Entry& written : data->present_entries()) add_entry(written, confinement);
-  for (const auto& [location, entry] : entries_) {
-    while (!entry.own && entry.size.rows > kRowsAtDefaultScale * scale_) scale_ *= 10;
+  scale_ = options_.scale ? *options_.scale : default_scale();
+  for (const yaml::NodePtr& event : options_.events) {
+    if (const yaml::NodePtr hot_key = event->at("hot_key")) pin(*hot_key);
   }
-  scale_ = options_.scale.value_or(scale_);
-  for (const yaml::NodePtr& hot_key : options_.hot_keys) pin(*hot_key);
 
   for (auto& [location, entry] : entries_) {
     const bool as_they_are = entry.own && (entry.size.rows == 0 || !entry.own->are_parquet());
@@ -140,6 +140,21 @@ Tables::Entry& Tables::find(const yaml::Node& name) {
   for (const auto& [location, entry] : entries_) names.push_back(entry.key->scalar);
   reject(name.place, fmt::format("there is no entry {} under 'data'{}", in_quotes(name.text()),
                                  yaml::suggestion(name.text(), names)));
+}
+
+std::int64_t Tables::default_scale() {
+  std::map<const Entry*, std::int64_t> totals;
+  for (const auto& [location, entry] : entries_) totals[&entry] = entry.size.rows;
+  for (const yaml::NodePtr& event : options_.events) {
+    const yaml::NodePtr added = event->at("add_files");
+    if (!added || !added->at("data") || !added->at("rows")) continue;
+    totals[&find(*added->at("data"))] += yaml::read_integer(*added->at("rows"), 0, kMaxRows);
+  }
+  std::int64_t scale = 1;
+  for (const auto& [entry, rows] : totals) {
+    while (!entry->own && rows > kRowsAtDefaultScale * scale) scale *= 10;
+  }
+  return scale;
 }
 
 // Follows the column's references to the sequence that its values come from.
@@ -237,6 +252,9 @@ FileGroup Tables::cut_into_files(std::shared_ptr<const GeneratedRows> rows, cons
   }
   FileGroup group{.files = size.files};
   try {
+    if (shape.rows > 0 && whole.read(0, 1).host_bytes() > kMaxRowBytes) {
+      reject(size.place, "these rows are over the limit of 64 KiB each; use more rows, and shorter ones");
+    }
     group.costs = measure_parquet(whole.schema, whole.read(0, std::min(whole.shape.rows, kBatchRows)));
   } catch (const SparkError& error) {
     reject(size.place, fmt::format("cannot make these rows: {}", error.message()));

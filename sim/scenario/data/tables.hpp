@@ -13,8 +13,8 @@ namespace firedrill::sim {
 
 struct DataOptions {
   std::uint64_t seed = 0;
-  std::optional<std::int64_t> scale;    // Else the least power of ten that keeps each table small.
-  std::vector<yaml::NodePtr> hot_keys;  // The bodies of the hot_key events, whose values must exist as keys.
+  std::optional<std::int64_t> scale;  // Else the least power of ten that keeps each table small.
+  std::vector<yaml::NodePtr> events;  // Unchecked. Hot values must exist as keys, and added rows count.
 };
 
 struct NamedTable {
@@ -61,6 +61,7 @@ class Tables {
   void add_entry(const yaml::Entry& written, const Confinement& confinement);
   [[nodiscard]] std::string location_of(const yaml::Node& name) const;
   Entry& find(const yaml::Node& name);
+  std::int64_t default_scale();
   void pin(const yaml::Node& hot_key);
 
   std::shared_ptr<const GeneratedRows> rows_at(Entry& entry, std::int64_t scale, const Place& wanted_at);

@@ -6,6 +6,7 @@
 
 #include "engine/column/builder.hpp"
 #include "engine/functions/cast/cast.hpp"
+#include "engine/functions/cast/rules.hpp"
 #include "engine/sql/parser.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
@@ -59,7 +60,12 @@ Column read_value(const yaml::Node& node, const DataType& type) {
 }
 
 Column converted(const Column& values, const DataType& type) {
-  return values.type() == type ? values : cast_column(values, type, CastMode::Ansi, {});
+  if (values.type() == type) return values;
+  if (!can_cast(values.type(), type, CastMode::Ansi)) {
+    fail_analysis("DATATYPE_MISMATCH",
+                  fmt::format("there is no cast from {}; use 'sql'", values.type().simple_name()));
+  }
+  return cast_column(values, type, CastMode::Ansi, {});
 }
 
 Column from_integers(const DataType& type, std::span<const std::int64_t> integers) {

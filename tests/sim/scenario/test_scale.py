@@ -50,7 +50,8 @@ def test_same_stages_at_scale_1_and_100(scenario, last_line):
         assert stage["duration_ms"] == pytest.approx(expected["duration_ms"], rel=0.2)
         for metric, summary in expected["summary"].items():
             if metric.endswith(("_records", "_bytes")):
-                tolerance = 0.1 if metric.endswith("_records") else 0.2
+                # A written file's size is estimated from a sample, which misjudges a small file's dictionary.
+                tolerance = 0.1 if metric.endswith("_records") else 0.3 if metric == "output_bytes" else 0.2
                 actual = stage["summary"][metric]["total"]
                 assert actual == pytest.approx(summary["total"], rel=tolerance), (stage["id"], metric)
 
@@ -65,3 +66,12 @@ def test_default_scale_keeps_two_million_rows_and_small_tables_whole(scenario):
     attempt = scenario(text).attempt()
     assert attempt["stdout"] == "200000 99999\n"
     assert max(stage["summary"]["input_records"]["total"] for stage in attempt["stages"]) == 2_000_000_001
+
+
+def test_default_scale_counts_rows_that_arrive_later(scenario):
+    text = """
+        data: {/t: {rows: 10, columns: {id: {sequence: 0}}}}
+        events: [add_files: {data: /t, rows: 3e9, files: 2}]
+        program: print(spark.read.parquet("/t").count())
+    """
+    assert scenario(text).output() == "300010\n"
