@@ -7,7 +7,6 @@ import sys
 import tempfile
 import time
 import urllib.request
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -89,12 +88,17 @@ def comparisons(attempt: Json, api: str) -> Iterator[tuple[str, Any, Any]]:
 
     for stage in attempt["stages"]:
         name, url = f"stage {stage['id']}.{stage['attempt']}", f"{api}/stages/{stage['id']}/{stage['attempt']}"
-        results = Counter(task["result"] for task in stage["tasks"])
-        yield f"{name} tasks", results, Counter(task["status"] for task in get(f"{url}/taskList?length=100000"))
-        if not results["SUCCESS"]:
+        tasks = sorted((task["result"], task["duration_ms"]) for task in stage["tasks"])
+        listed = get(f"{url}/taskList?length=100000")
+        yield f"{name} tasks", tasks, sorted((task["status"], task["duration"]) for task in listed)
+        results = {result for result, _ in tasks}
+        if "SUCCESS" not in results:
             continue
         summary = get(f"{url}/taskSummary?quantiles=0,0.25,0.5,0.75,1")
         for metric, path in METRICS.items():
+            # For this metric alone, the server lets failed and killed tasks into its quantiles.
+            if metric == "duration_ms" and results != {"SUCCESS"}:
+                continue
             theirs = summary
             for key in path.split("."):
                 theirs = theirs[key]
