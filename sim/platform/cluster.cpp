@@ -1,8 +1,8 @@
 #include "sim/platform/cluster.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include <fmt/format.h>
 
 namespace firedrill::sim {
 namespace {
@@ -13,7 +13,10 @@ constexpr int kDriverNode = -1;
 }  // namespace
 
 Cluster::Cluster(EventLoop& loop, ClusterSpec spec, ClusterRecord& record)
-    : loop_(loop), spec_(std::move(spec)), record_(record), driver_(loop, kDriverNode, "driver", spec_.driver) {
+    : loop_(loop),
+      spec_(std::move(spec)),
+      record_(record),
+      driver_(loop, kDriverNode, "driver", spec_.driver) {
   record_ = {.key = spec_.key,
              .node_type = spec_.worker.name,
              .driver_node_type = spec_.driver.name,
@@ -109,13 +112,20 @@ void Cluster::autoscale() {
   if (!autoscaling_) return;
   grow(*autoscaling_);
   shrink(*autoscaling_);
-  next_look_ = loop_.after(kAutoscaleInterval, [this] { autoscale(); });
+
+  // It looks less often the longer nothing changes, so that a quiet year is not 31 million looks.
+  const std::pair load(application_->tasks().pending_tasks() + application_->tasks().running_tasks(),
+                       workers());
+  if (std::exchange(autoscaling_->load, load) != load) autoscaling_->load_since = loop_.now();
+  const Duration pause = std::max(kAutoscaleInterval, (loop_.now() - autoscaling_->load_since) / 1000);
+  if (loop_.now() < Instant::max()) next_look_ = loop_.after(pause, [this] { autoscale(); });
 }
 
 void Cluster::grow(Autoscaling& scaling) {
   const TaskScheduler& tasks = application_->tasks();
   const int slots = application_->settings().slots * application_->settings().executors_per_node;
-  const int needed = std::min((tasks.pending_tasks() + tasks.running_tasks() + slots - 1) / slots, scaling.most);
+  const int needed =
+      std::min((tasks.pending_tasks() + tasks.running_tasks() + slots - 1) / slots, scaling.most);
   if (tasks.pending_tasks() == 0 || needed <= workers()) {
     scaling.backlog_since.reset();
     scaling.step = 1;
@@ -132,9 +142,9 @@ void Cluster::shrink(Autoscaling& scaling) {
   for (Node& node : workers_) {
     if (node.gone()) continue;
     Instant& last_needed = scaling.last_needed.try_emplace(node.id(), loop_.now()).first->second;
-    if (application_->needs(node)) last_needed = loop_.now();
+    if (workers() <= scaling.least || application_->needs(node)) last_needed = loop_.now();
     const bool idle = loop_.now() > last_needed && loop_.now() - last_needed >= scaling.idle_timeout;
-    if (!idle || workers() <= scaling.least) continue;
+    if (!idle) continue;
     node.cut_off(Duration::max());
     for (Executor& executor : application_->executors().on(node)) {
       application_->executors().remove(executor, {"Executor killed by driver: it was idle."});

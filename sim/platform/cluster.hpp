@@ -39,6 +39,8 @@ class Cluster {
     Duration idle_timeout{};
     int step = 1;
     std::optional<Instant> backlog_since;
+    std::pair<int, int> load;  // Tasks and workers.
+    Instant load_since;
     std::map<int, Instant> last_needed;  // By node.
   };
 

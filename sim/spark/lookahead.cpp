@@ -8,24 +8,13 @@
 #include <boost/asio/thread_pool.hpp>
 
 namespace firedrill::sim {
-namespace {
-
-constexpr std::size_t kForeseenPerThread = 4;
-
-}  // namespace
 
 // Run by the first thread to claim it.
 class Lookahead::Computation {
  public:
   Computation(const Stage& stage, int partition)
-      : stage_(&stage),
-        partition_(partition),
-        task_([&stage, partition] { return stage.compute(partition); }) {}
+      : task_([&stage, partition] { return stage.compute(partition); }) {}
 
-  [[nodiscard]] bool of(const Stage& stage) const { return stage_ == &stage; }
-  [[nodiscard]] bool of(const Stage& stage, int partition) const {
-    return of(stage) && partition_ == partition;
-  }
   [[nodiscard]] bool finished() const { return result_.wait_for(Duration{}) == std::future_status::ready; }
 
   void run_if_unclaimed() {
@@ -39,8 +28,6 @@ class Lookahead::Computation {
   }
 
  private:
-  const Stage* stage_;
-  int partition_;
   std::atomic_flag claimed_;
   bool withdrawn_ = false;
   std::packaged_task<TaskResult()> task_;
@@ -54,44 +41,43 @@ struct Lookahead::Threads : boost::asio::thread_pool {
 Lookahead::Lookahead(int threads) : thread_count_(std::max(threads, 1)) {}
 Lookahead::~Lookahead() = default;
 
-std::size_t Lookahead::window() const { return thread_count_ == 1 ? 0 : kForeseenPerThread * thread_count_; }
+std::size_t Lookahead::window() const {
+  constexpr std::size_t kForeseenPerThread = 4;
+  return thread_count_ == 1 ? 0 : kForeseenPerThread * thread_count_;
+}
 
 void Lookahead::foresee(const Stage& stage, std::span<const int> partitions) {
   for (const int partition : partitions) {
-    if (std::ranges::any_of(foreseen_, [&](const auto& other) { return other->of(stage, partition); }))
-      continue;
+    std::shared_ptr<Computation>& computation = foreseen_[&stage][partition];
+    if (computation) continue;
     if (!threads_) threads_ = std::make_unique<Threads>(thread_count_ - 1);
-    foreseen_.push_back(std::make_shared<Computation>(stage, partition));
-    boost::asio::post(*threads_, [computation = foreseen_.back()] { computation->run_if_unclaimed(); });
+    computation = std::make_shared<Computation>(stage, partition);
+    boost::asio::post(*threads_, [computation] { computation->run_if_unclaimed(); });
   }
 }
 
 TaskResult Lookahead::take(const Stage& stage, int partition) {
-  const auto found =
-      std::ranges::find_if(foreseen_, [&](const auto& other) { return other->of(stage, partition); });
-  if (found == foreseen_.end()) return stage.compute(partition);
-  const std::shared_ptr<Computation> wanted = *found;
-  foreseen_.erase(found);
-
-  wanted->run_if_unclaimed();
-  for (auto next = foreseen_.begin(); next != foreseen_.end() && !wanted->finished(); ++next) {
-    (*next)->run_if_unclaimed();
+  auto& of_stage = foreseen_[&stage];
+  const auto entry = of_stage.extract(partition);
+  if (!entry) return stage.compute(partition);
+  Computation& wanted = *entry.mapped();
+  wanted.run_if_unclaimed();
+  // If another thread has it, this one works on later tasks meanwhile.
+  for (auto next = of_stage.begin(); next != of_stage.end() && !wanted.finished(); ++next) {
+    next->second->run_if_unclaimed();
   }
-  return wanted->await();
+  return wanted.await();
 }
 
 void Lookahead::discard(const Stage& stage) {
-  auto doomed =
-      foreseen_ | std::views::filter([&](const auto& computation) { return computation->of(stage); });
-  for (const auto& computation : doomed) computation->withdraw();
-  for (const auto& computation : doomed) computation->dispose();
-  std::erase_if(foreseen_, [&](const auto& computation) { return computation->of(stage); });
+  const auto entry = foreseen_.extract(&stage);
+  if (!entry) return;
+  for (const auto& [partition, computation] : entry.mapped()) computation->withdraw();
+  for (const auto& [partition, computation] : entry.mapped()) computation->dispose();
 }
 
 void Lookahead::discard_all() {
-  for (const auto& computation : foreseen_) computation->withdraw();
-  for (const auto& computation : foreseen_) computation->dispose();
-  foreseen_.clear();
+  while (!foreseen_.empty()) discard(*foreseen_.begin()->first);
 }
 
 }  // namespace firedrill::sim

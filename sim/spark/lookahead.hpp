@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <map>
 #include <memory>
 #include <span>
 
@@ -29,7 +29,7 @@ class Lookahead {
   struct Threads;
 
   int thread_count_;
-  std::deque<std::shared_ptr<Computation>> foreseen_;
+  std::map<const Stage*, std::map<int, std::shared_ptr<Computation>>> foreseen_;  // By partition.
   std::unique_ptr<Threads> threads_;  // Started when first needed.
 };
 

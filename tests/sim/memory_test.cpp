@@ -15,7 +15,11 @@ using Place = ExecutorMemory::Place;
 ExecutorMemory default_executor() { return ExecutorMemory(local_settings(Conf{}).memory); }
 
 work::HoldRows rows_of_24_bytes(Holder holder, std::int64_t rows) {
-  return {.holder = holder, .rows = rows, .bytes = Bytes{24} * rows, .compressed = Bytes{12} * rows, .radix = true};
+  return {.holder = holder,
+          .rows = rows,
+          .bytes = Bytes{24} * rows,
+          .compressed = Bytes{12} * rows,
+          .radix = true};
 }
 
 struct Held {
@@ -86,11 +90,15 @@ TEST_CASE("an earlier sort spills to make room for a hash table, which cannot sp
 TEST_CASE("a latecomer waits for its half share, and gets it when the other leaves") {
   ExecutorMemory executor = default_executor();
   executor.join(1);
-  REQUIRE(executor.acquire(1, gibibytes(1)) == executor.layout().unified);
+  executor.acquire(1, executor.layout().unified - kibibytes(1));
   TaskMemory memory(executor, 2);
   REQUIRE(hold(memory, rows_of_24_bytes(Holder::Sort, 1000)).end == Next::Wait);
+  TaskMemory third(executor, 3);
+  third.join_pool();
   bool woken = false;
   executor.notify_when_freed(2, [&] { woken = true; });
+  REQUIRE(hold(third, rows_of_24_bytes(Holder::Sort, 1000)).end == Next::Wait);
+  CHECK_FALSE(woken);  // Or the two would wake each other for ever.
   executor.leave(1);
   CHECK(woken);
   CHECK(memory.grow().next == Next::Continue);
@@ -112,7 +120,7 @@ TEST_CASE("cached blocks give way, the least recently used first") {
   }
   SECTION("to execution, but only down to the protected half") {
     executor.join(0);
-    CHECK(executor.acquire(0, gibibytes(1)) == executor.layout().unified - executor.layout().protected_storage);
+    CHECK(executor.offer(0, gibibytes(1)) == executor.layout().unified - executor.layout().protected_storage);
     CHECK(executor.find({1, 2}) == Place::Disk);
     CHECK(executor.find({1, 3}) == Place::Memory);
   }
@@ -120,13 +128,15 @@ TEST_CASE("cached blocks give way, the least recently used first") {
     executor.drop(1);
     executor.join(0);
     CHECK_FALSE(executor.holds_blocks());
-    CHECK(executor.acquire(0, gibibytes(1)) == executor.layout().unified);
+    CHECK(executor.offer(0, gibibytes(1)) == executor.layout().unified);
   }
 }
 
 TEST_CASE("the driver slows as its heap fills, and fails when it is full") {
   DriverMemory driver(gibibytes(1), {});
-  const auto collect = [&](std::int64_t size) { return driver.perform(work::ReceiveRows{1000, mebibytes(size)}); };
+  const auto collect = [&](std::int64_t size) {
+    return driver.perform(work::ReceiveRows{1000, mebibytes(size)});
+  };
   CHECK_FALSE(collect(100).unresponsive);
   CHECK(collect(900).unresponsive);
   CHECK_FALSE(collect(900).error);

@@ -159,3 +159,17 @@ def test_the_event_log_begins_everything_before_it_ends_it(scenario):
                 running.remove(key(event))
         assert not running
     assert "FetchFailed" in [event.get("Task End Reason", {}).get("Reason") for event in events]
+
+
+def test_a_lost_cache_is_built_again_from_a_shuffle_that_was_lost_with_it(scenario):
+    story = scenario("""
+        cluster: {num_workers: 1}
+        program: |
+          totals = spark.range(1000).groupBy(F.col("id") % 10).count().orderBy("count").cache()
+          print(totals.count())
+          print(totals.agg(F.sum("count")).first()[0])
+        events: [{after_line: 2, kill_executor: 0}]
+    """)
+    attempt = story.attempt()
+    assert attempt["stdout"] == "10\n1000\n"
+    assert sum(stage["operators"][0] == "Range" for stage in attempt["stages"]) == 2

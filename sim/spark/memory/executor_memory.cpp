@@ -18,15 +18,18 @@ void ExecutorMemory::leave(TaskId task) {
   wake_waiting_tasks();
 }
 
-Bytes ExecutorMemory::acquire(TaskId task, Bytes wanted) {
-  Bytes& held = tasks_.at(task).held;
+Bytes ExecutorMemory::offer(TaskId task, Bytes wanted) {
+  const Bytes held = tasks_.at(task).held;
   const Bytes share = (layout_.unified - std::min(storage_, layout_.protected_storage)) / std::ssize(tasks_);
   const Bytes allowed = std::min(wanted, share - std::min(held, share));
   evict(allowed, layout_.protected_storage, std::nullopt);
-  const Bytes granted = std::min(allowed, free());
-  held += granted;
-  execution_ += granted;
-  return granted;
+  return std::min(allowed, free());
+}
+
+void ExecutorMemory::acquire(TaskId task, Bytes size) {
+  FD_CHECK(size <= free());
+  tasks_.at(task).held += size;
+  execution_ += size;
 }
 
 void ExecutorMemory::release(TaskId task, Bytes size) {

@@ -33,7 +33,9 @@ class ExecutorMemory {
   // Execution. A task counts towards the fair share from join() until leave().
   void join(TaskId task);
   void leave(TaskId task);
-  [[nodiscard]] Bytes acquire(TaskId task, Bytes wanted);  // What it gets, which may be less.
+  // How much of it the task can have now. Evicts cached blocks to make that so.
+  [[nodiscard]] Bytes offer(TaskId task, Bytes wanted);
+  void acquire(TaskId task, Bytes size);  // At most what was offered.
   void release(TaskId task, Bytes size);
   // Whether the task, with `offered` more, would be below the half share that Spark lets it wait for.
   [[nodiscard]] bool may_wait(TaskId task, Bytes offered) const;

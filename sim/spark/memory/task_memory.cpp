@@ -53,11 +53,12 @@ void TaskMemory::hold_python(Bytes size) { raise_to(size, python_, executor_.pyt
 
 void TaskMemory::open(const work::HoldRows& rows) {
   join_pool();
-  const std::int64_t row =
-      divide_rounding_up(rows.bytes.count(), std::max<std::int64_t>(rows.rows, 1)) + structure_of(rows).row_header;
+  const std::int64_t row = divide_rounding_up(rows.bytes.count(), std::max<std::int64_t>(rows.rows, 1)) +
+                           structure_of(rows).row_header;
   const Bytes page = std::max(executor_.layout().page, Bytes{row});
   // A partial aggregate's first groups go to a small map of its own, which is never counted or spilled.
-  const std::int64_t waiting = rows.fast_map ? std::max<std::int64_t>(rows.rows - kFastMapRows, 0) : rows.rows;
+  const std::int64_t waiting =
+      rows.fast_map ? std::max<std::int64_t>(rows.rows - kFastMapRows, 0) : rows.rows;
   holders_.push_back({.input = rows, .rows_per_page = page.count() / row, .page = page, .waiting = waiting});
 }
 
@@ -75,11 +76,9 @@ TaskMemory::Growth TaskMemory::grow() {
 // The old index is copied into the new, so both are held at once.
 TaskMemory::Growth TaskMemory::grow_index(Holder& holder) {
   const Bytes wanted = std::max(holder.index * 2, structure_of(holder.input).first_index);
-  const Bytes granted = executor_.acquire(task_, wanted);
-  if (granted < wanted) {
-    executor_.release(task_, granted);
-    return make_room(wanted, granted);
-  }
+  if (const Bytes offered = executor_.offer(task_, wanted); offered < wanted)
+    return make_room(wanted, offered);
+  executor_.acquire(task_, wanted);
   executor_.release(task_, std::exchange(holder.index, wanted));
   holder.peak = std::max(holder.peak, holder.footprint());
   return {};
@@ -90,14 +89,14 @@ TaskMemory::Growth TaskMemory::take_rows(Holder& holder) {
   const std::int64_t indexable = holder.index.count() / structure_of(holder.input).index_per_row;
   const std::int64_t target = std::min(holder.held + holder.waiting, indexable);
   const Bytes wanted = holder.page * (divide_rounding_up(target, holder.rows_per_page) - holder.pages);
-  const Bytes granted = executor_.acquire(task_, wanted);
-  const Bytes odd{granted.count() % holder.page.count()};
-  executor_.release(task_, odd);
-  holder.pages += granted.count() / holder.page.count();
+  const Bytes offered = executor_.offer(task_, wanted);
+  const std::int64_t pages = offered.count() / holder.page.count();
+  executor_.acquire(task_, holder.page * pages);
+  holder.pages += pages;
   holder.peak = std::max(holder.peak, holder.footprint());
 
   const std::int64_t rows = std::min(target, holder.pages * holder.rows_per_page) - holder.held;
-  if (rows == 0) return make_room(holder.page, odd);
+  if (rows == 0) return make_room(holder.page, offered);
   holder.held += rows;
   holder.waiting -= rows;
   return {.rows = rows};

@@ -19,7 +19,8 @@ struct RunningTask {
   TaskRecord record;
 
   WorkDone work{};
-  std::optional<SparkError> error;  // What the program sees if this failure aborts the job.
+  std::optional<SparkError> error;   // What the program sees if this failure aborts the job.
+  std::shared_ptr<Stage> unfetched;  // After a fetch failure: the map stage whose output it wanted.
   std::optional<Disk::File> shuffle_file;
 };
 

@@ -1,6 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include <fmt/format.h>
 
 #include "sim/spark/replay/replay.hpp"
 
@@ -12,10 +12,11 @@ Replay::Going Replay::play(const work::FetchShuffle& step) {
   const Shuffle& shuffle = *step.shuffle;
   const auto sources = environment_.map_outputs.sources(shuffle, step.slice);
   if (!sources) {
-    co_return fail_fetch(shuffle, sources.error(), TaskFailure::kNoExecutor,
-                         fmt::format("org.apache.spark.shuffle.MetadataFetchFailedException: Missing an output "
-                                     "location for shuffle {} partition {}",
-                                     shuffle.id, step.slice.reduce_begin));
+    co_return fail_fetch(
+        shuffle, sources.error(), TaskFailure::kNoExecutor,
+        fmt::format("org.apache.spark.shuffle.MetadataFetchFailedException: Missing an output "
+                    "location for shuffle {} partition {}",
+                    shuffle.id, step.slice.reduce_begin));
   }
 
   // A source may fail before the transfer or during it.
@@ -81,6 +82,7 @@ Replay::Going Replay::connect(const Shuffle& shuffle, const MapOutputs::Source& 
 }
 
 bool Replay::fail_fetch(const Shuffle& shuffle, int map, int executor, std::string message) {
+  task_.unfetched = shuffle.map_stage;
   task_.record.failure = {.kind = TaskFailure::Kind::FetchFailed,
                           .message = std::move(message),
                           .executor = executor,
@@ -94,7 +96,8 @@ Replay::Going Replay::play(const work::WriteShuffle& step) {
   // With few partitions Spark writes a file for each and joins them; with many it sorts into one.
   if (const auto& output = task_.result.map_output) {
     const bool bypass = std::ssize(output->block_bytes) <= environment_.settings.bypass_threshold;
-    const auto filled = std::ranges::count_if(output->block_bytes, [](Bytes block) { return block > Bytes{}; });
+    const auto filled =
+        std::ranges::count_if(output->block_bytes, [](Bytes block) { return block > Bytes{}; });
     charge(bypass ? Cost::ShuffleFile : Cost::ShuffleBlock, filled);
   }
   if (!co_await spend_cpu()) co_return false;

@@ -222,7 +222,8 @@ void DagScheduler::forget_outputs(const Executor& executor) {
 }
 
 // The first fetch failure fails the attempt. Its other tasks run on, and their work is kept.
-void DagScheduler::fetch_failed(TaskSet& set, const TaskFailure& failure) {
+void DagScheduler::fetch_failed(TaskSet& set, const TaskFailure& failure,
+                                const std::shared_ptr<Stage>& source) {
   StageState* const state = state_of(set);
   if (state == nullptr || !set.open) return;
   if (const Executor* server = environment_.executors.find(failure.executor)) forget_outputs(*server);
@@ -237,6 +238,11 @@ void DagScheduler::fetch_failed(TaskSet& set, const TaskFailure& failure) {
     return;
   }
   end_attempt(*state, failure.message);
+  // A shuffle behind a cache becomes a parent only now, when a lost block has to be built again.
+  for (const int job : state->jobs) {
+    const int parent = plan(source, record_.jobs[job]).id;
+    if (!std::ranges::contains(state->parents, parent)) state->parents.push_back(parent);
+  }
   hold_back(*state, costs::kResubmitStage, [this] { advance(); });
 }
 

@@ -58,7 +58,7 @@ class DagScheduler final : private TaskScheduler::Listener {
   void forget_outputs(const Executor& executor);
 
   void task_succeeded(TaskSet& set, RunningTask& task) override;
-  void fetch_failed(TaskSet& set, const TaskFailure& failure) override;
+  void fetch_failed(TaskSet& set, const TaskFailure& failure, const std::shared_ptr<Stage>& source) override;
   void give_up(TaskSet& set, const std::string& reason, const std::optional<SparkError>& cause) override;
 
   Environment& environment_;

@@ -137,7 +137,7 @@ void TaskScheduler::finish(std::int64_t id) {
   } else if (!record.failure) {
     succeed(*set, *task);
   } else if (record.failure->kind == FailureKind::FetchFailed) {
-    listener_.fetch_failed(*set, *record.failure);
+    listener_.fetch_failed(*set, *record.failure, task->unfetched);
   } else {
     count_failure(*set, *task);
   }

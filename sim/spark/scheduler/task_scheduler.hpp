@@ -23,7 +23,8 @@ class TaskScheduler {
    public:
     virtual ~Listener() = default;
     virtual void task_succeeded(TaskSet& set, RunningTask& task) = 0;
-    virtual void fetch_failed(TaskSet& set, const TaskFailure& failure) = 0;
+    virtual void fetch_failed(TaskSet& set, const TaskFailure& failure,
+                              const std::shared_ptr<Stage>& source) = 0;
     virtual void give_up(TaskSet& set, const std::string& reason, const std::optional<SparkError>& cause) = 0;
   };
 
@@ -45,7 +46,9 @@ class TaskScheduler {
     std::size_t record = 0;  // Indexes the stage's tasks.
   };
 
-  [[nodiscard]] StageRecord& record_of(const TaskSet& set) { return environment_.record.stages[set.record()]; }
+  [[nodiscard]] StageRecord& record_of(const TaskSet& set) {
+    return environment_.record.stages[set.record()];
+  }
   [[nodiscard]] std::vector<Executor*> shuffled_offers();
   void offer();
   bool launch_next(const std::shared_ptr<TaskSet>& set, Executor& offered);
