@@ -64,11 +64,8 @@ DataType CsvTypeLearner::type_of(std::string_view text, const DataType& so_far) 
     case Long:
       if (java_integer<std::int64_t>(text)) return Long;
       [[fallthrough]];
-    case Decimal: {
-      std::string digits(text);
-      std::erase(digits, ',');
-      if (const std::optional<DataType> decimal = whole_decimal_type(digits)) return *decimal;
-    }
+    case Decimal:
+      if (const std::optional<DataType> decimal = whole_decimal_type(text)) return *decimal;
       [[fallthrough]];
     case Double:
       if (java_floating<double>(text) || text == options_.nan || text == options_.positive_infinity ||

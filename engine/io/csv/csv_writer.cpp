@@ -89,7 +89,7 @@ void CsvWriter::write_value(std::string_view text, bool is_first, std::string& o
       } else if (letter == options_.escape && options_.escape_of_escape != '\0') {
         out += options_.escape_of_escape;
       }
-      out += letter;
+      letter == '\n' && !options_.line_separator.empty() ? out += options_.line_separator : out += letter;
     }
     out += options_.quote;
   }

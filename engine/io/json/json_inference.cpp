@@ -1,34 +1,45 @@
 #include "engine/io/json/json_inference.hpp"
 
+#include <bitset>
+
+#include "engine/base/text.hpp"
+#include "engine/functions/cast/rules.hpp"
 #include "engine/io/text/java_numbers.hpp"
 
 namespace firedrill {
 namespace {
 
-DataType wider_json_type(const DataType& a, const DataType& b) {
+bool differ_only_in_case(const Field& a, const Field& b) {
+  return equals_ignoring_case(a.name, b.name) && tightest_type(a.type, b.type, /*ansi=*/false).has_value();
+}
+
+}  // namespace
+
+DataType JsonTypeLearner::wider(const DataType& a, const DataType& b) const {
   if (b.is(TypeKind::Null) || a == b) return a;
   if (a.is(TypeKind::Null)) return b;
   if (a.is_numeric() && b.is_numeric()) return wider_inferred_number(a, b);
   if (a.kind() != b.kind()) return TypeKind::String;
-  if (a.is(TypeKind::Array)) return DataType::array(wider_json_type(a.element(), b.element()));
+  if (a.is(TypeKind::Array)) return DataType::array(wider(a.element(), b.element()));
+  // Spark takes such structs for one type. In any others, "id" and "ID" are two fields, which it then refuses.
+  const bool are_twins = !case_sensitive_ && std::ranges::equal(a.fields(), b.fields(), differ_only_in_case);
   Schema fields;
   auto other = b.fields().begin();
   for (const Field& field : a.fields()) {
-    while (other != b.fields().end() && other->name < field.name) fields.push_back(*other++);
-    const bool in_both = other != b.fields().end() && other->name == field.name;
-    fields.push_back({field.name, in_both ? wider_json_type(field.type, (other++)->type) : field.type});
+    while (!are_twins && other != b.fields().end() && other->name < field.name) fields.push_back(*other++);
+    const bool in_both = are_twins || (other != b.fields().end() && other->name == field.name);
+    fields.push_back({field.name, in_both ? wider(field.type, (other++)->type) : field.type});
   }
   fields.insert(fields.end(), other, b.fields().end());
   return DataType::struct_of(std::move(fields));
 }
 
-}  // namespace
-
 JsonTypeLearner::JsonTypeLearner(const Options& options, const Conf& conf)
     : syntax_(JsonSyntax::of(options)),
       formats_(options, conf),
       mode_(parse_mode(options)),
-      corrupt_column_(corrupt_column_name(options, conf)) {
+      corrupt_column_(corrupt_column_name(options, conf)),
+ case_sensitive_(conf.case_sensitive()) {
   const OptionReader reader(options);
   primitives_as_string_ = reader.flag("primitivesAsString", false);
   prefers_decimal_ = reader.flag("prefersDecimal", false);
@@ -54,7 +65,7 @@ void JsonTypeLearner::learn_malformed(std::string_view record, std::string reaso
   if (mode_ == ParseMode::Permissive) merge(DataType::struct_of({{corrupt_column_, TypeKind::String}}));
 }
 
-void JsonTypeLearner::merge(const DataType& learned) { type_ = wider_json_type(type_, learned); }
+void JsonTypeLearner::merge(const DataType& learned) { type_ = wider(type_, learned); }
 
 DataType JsonTypeLearner::type_of(std::string_view json) {
   JsonCursor cursor(json, syntax_);
@@ -65,7 +76,7 @@ DataType JsonTypeLearner::read_type(JsonCursor& cursor) {
   const JsonKind kind = cursor.peek();
   if (kind == JsonKind::Array) {
     DataType element;
-    cursor.for_each_element([&] { element = wider_json_type(element, read_type(cursor)); });
+    cursor.for_each_element([&] { element = wider(element, read_type(cursor)); });
     return DataType::array(element);
   }
   if (kind != JsonKind::Object) return read_plain_type(cursor, kind);
@@ -97,12 +108,14 @@ bool JsonTypeLearner::fits(JsonCursor& cursor, const DataType& type) {
   bool all_fit = true;
   if (kind == JsonKind::Object && type.is(TypeKind::Struct)) {
     const Schema& fields = type.fields();
+    std::bitset<512> seen;  // A name that comes twice makes two fields.
     cursor.for_each_field([&](std::string_view name) {
       const auto field = std::ranges::lower_bound(fields, name, {}, [](const Field& known) -> std::string_view {
         return known.name;
       });
-      const bool is_known = field != fields.end() && field->name == name;
-      if (!is_known) cursor.skip();
+      const std::size_t bit = (field - fields.begin()) % seen.size();
+      const bool is_known = field != fields.end() && field->name == name && !seen[bit];
+      is_known ? void(seen.set(bit)) : void(cursor.skip());
       all_fit = is_known && fits(cursor, field->type) && all_fit;
     });
   } else if (kind == JsonKind::Array && type.is(TypeKind::Array)) {
@@ -112,7 +125,7 @@ bool JsonTypeLearner::fits(JsonCursor& cursor, const DataType& type) {
     all_fit = type.is(TypeKind::String);
   } else {
     const DataType found = read_plain_type(cursor, kind);
-    all_fit = (found.is(type.kind()) && !found.is(TypeKind::Decimal)) || wider_json_type(type, found) == type;
+    all_fit = (found.is(type.kind()) && !found.is(TypeKind::Decimal)) || wider(type, found) == type;
   }
   return all_fit;
 }

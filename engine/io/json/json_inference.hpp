@@ -26,6 +26,7 @@ class JsonTypeLearner final : public TypeLearner {
   [[nodiscard]] std::optional<DataType> finished(const DataType& type) const;
 
  private:
+  [[nodiscard]] DataType wider(const DataType& a, const DataType& b) const;
   DataType read_type(JsonCursor& cursor);
   DataType read_plain_type(JsonCursor& cursor, JsonKind kind);
   bool fits(JsonCursor& cursor, const DataType& type);
@@ -35,6 +36,7 @@ class JsonTypeLearner final : public TypeLearner {
   ValueFormats formats_;
   ParseMode mode_;
   std::string corrupt_column_;
+  bool case_sensitive_;
   bool primitives_as_string_;
   bool prefers_decimal_;
   bool infer_timestamp_;

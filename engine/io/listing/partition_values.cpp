@@ -49,7 +49,10 @@ DataType type_of_partition_text(std::string_view text) {
   static const DatetimePattern timestamp("yyyy-MM-dd HH:mm:ss[.S]", DatetimePattern::Use::Parse);
   if (java_integer<std::int32_t>(text)) return TypeKind::Integer;
   if (java_integer<std::int64_t>(text)) return TypeKind::Long;
-  if (const std::optional<DataType> decimal = whole_decimal_type(text)) return *decimal;
+  if (const std::optional<BigDecimal> number = trim(text) == text ? BigDecimal::parse(text) : std::nullopt;
+      number && number->scale <= 0 && number->whole_digits() <= DataType::kMaxPrecision) {
+    return DataType::decimal(std::max(1, static_cast<int>(number->whole_digits())), 0);
+  }
   if (java_floating<double>(text)) return TypeKind::Double;
   if (date.parse(text)) return TypeKind::Date;
   return timestamp.parse(text) ? TypeKind::Timestamp : TypeKind::String;

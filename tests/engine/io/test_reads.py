@@ -125,3 +125,18 @@ def test_refused_by_name(firedrill, call, named):
     error = firedrill.submit("spark." + call).stderr
     assert "NOT_SUPPORTED" in error
     assert named in error
+
+
+@pytest.mark.parametrize(
+    ("kind", "lines"),
+    [("json", ['{"a": [1]}', '[{"b": 2}, {"b": 3}]', "broken"]), ("csv", ["id,name", "1,Zoë", '2,"a,b"'])],
+)
+def test_rdd_of_strings_reads_as_a_file_does(firedrill, kind, lines):
+    firedrill.write("in", "\n".join(lines))
+    from_file, from_rdd = firedrill.prints(f"""
+        for source in ["in", spark.sparkContext.parallelize({lines!r}, 2)]:
+            df = spark.read.options(header=True, inferSchema=True).{kind}(source)
+            print(df.dtypes, df.collect())
+    """).splitlines()
+    assert from_rdd == from_file
+    assert "Row(" in from_rdd
