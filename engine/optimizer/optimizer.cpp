@@ -9,21 +9,16 @@ namespace {
 
 struct Step {
   Rule* apply;
-  std::string_view name{};  // As spark.sql.optimizer.excludedRules has it. None if the rule cannot be left out.
+  std::string_view
+      name{};  // As spark.sql.optimizer.excludedRules has it. None if the rule cannot be left out.
 };
 
 constexpr int kMostPasses = 100;
 
 constexpr Step kFinishAnalysis[] = {
-    {eliminate_analysis_nodes},
-    {compute_current_time},
-    {combine_unions, "CombineUnions"},
-    {replace_set_operations},
-    {replace_deduplicate},
-    {pull_out_grouping_expressions},
-    {pull_out_nondeterministic},
-    {rewrite_lateral_subqueries},
-    {rewrite_correlated_scalar_subqueries},
+    {eliminate_analysis_nodes},  {compute_current_time},       {combine_unions, "CombineUnions"},
+    {replace_set_operations},    {replace_deduplicate},        {pull_out_grouping_expressions},
+    {pull_out_nondeterministic}, {rewrite_lateral_subqueries}, {rewrite_correlated_scalar_subqueries},
 };
 
 constexpr Step kLocalRelations[] = {
@@ -49,6 +44,7 @@ constexpr Step kOperators[] = {
     {null_propagation, "NullPropagation"},
     {constant_folding, "ConstantFolding"},
     {boolean_simplification, "BooleanSimplification"},
+    {like_simplification, "LikeSimplification"},
     {simplify_conditionals, "SimplifyConditionals"},
     {simplify_comparisons, "SimplifyBinaryComparison"},
     {unwrap_cast_in_comparison, "UnwrapCastInBinaryComparison"},
@@ -81,7 +77,8 @@ constexpr Step kAroundPython[] = {
 
 PlanPtr run_once(std::span<const Step> steps, PlanPtr plan, const Context& context) {
   std::set<std::string, std::less<>> excluded;
-  for (const std::string& name : split(context.conf.find("spark.sql.optimizer.excludedRules").value_or(""), ','))
+  for (const std::string& name :
+       split(context.conf.find("spark.sql.optimizer.excludedRules").value_or(""), ','))
     excluded.emplace(trim(std::string_view(name).substr(name.rfind('.') + 1)));
   for (const Step& step : steps) {
     if (step.name.empty() || !excluded.contains(step.name)) plan = step.apply(plan, context);
@@ -112,7 +109,9 @@ PlanPtr run_operators_if_changed(std::span<const Step> steps, const PlanPtr& pla
 
 }  // namespace
 
-PlanPtr finish_analysis(const PlanPtr& plan, const Context& context) { return run_once(kFinishAnalysis, plan, context); }
+PlanPtr finish_analysis(const PlanPtr& plan, const Context& context) {
+  return run_once(kFinishAnalysis, plan, context);
+}
 
 PlanPtr optimize_operators(const PlanPtr& plan, const Context& context) {
   PlanPtr result = run_until_stable(kLocalRelations, eliminate_hints(plan, context), context);
@@ -134,6 +133,7 @@ firedrill::PlanPtr firedrill::optimize(const PlanPtr& plan, const Conf& conf, co
   // Rules tell columns apart by id, and may have dropped a Project that only respelled a name.
   if (std::ranges::equal(result->output(), plan->output(), {}, name_of, name_of)) return result;
   Exprs items;
-  for (const ExprPtr& column : result->output()) items.push_back(alias(column, name_of(plan->output()[items.size()])));
+  for (const ExprPtr& column : result->output())
+    items.push_back(alias(column, name_of(plan->output()[items.size()])));
   return project(std::move(items), result);
 }

@@ -22,7 +22,7 @@ Rule eliminate_analysis_nodes, compute_current_time, replace_set_operations, rep
 
 // Expressions.
 Rule constant_folding, null_propagation, boolean_simplification, simplify_conditionals, simplify_comparisons,
-    simplify_extract_value, unwrap_cast_in_comparison;
+    like_simplification, simplify_extract_value, unwrap_cast_in_comparison;
 
 // Operators.
 Rule collapse_project, collapse_repartition, collapse_window, column_pruning, combine_unions,
