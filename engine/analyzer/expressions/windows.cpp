@@ -95,6 +95,14 @@ std::pair<std::string, std::optional<double>> add_bound(const ast::Bound& bound,
   return {text, bound.preceding ? -distance : distance};
 }
 
+// A bound may lie past the largest value of a decimal key, so the key gets one more digit.
+void widen_decimal_key(WindowSpec& spec, const Conf& conf) {
+  ExprPtr& key = spec.order_by[0];
+  if (!key->type.is(TypeKind::Decimal) || key->type.precision() == DataType::kMaxPrecision) return;
+  const DataType wider = DataType::decimal(key->type.precision() + 1, key->type.scale());
+  key = sort_key(implicit_cast(key->children[0], wider, conf), *key->as<SortKey>());
+}
+
 void set_frame(const ast::Frame& frame, WindowSpec& spec, const Environment& env) {
   spec.frame = {frame.rows, frame.lower.kind, frame.upper.kind};
   const bool whole = frame.lower.kind == FrameBound::UnboundedPreceding &&
@@ -103,6 +111,7 @@ void set_frame(const ast::Frame& frame, WindowSpec& spec, const Environment& env
     fail_mismatch("RANGE_FRAME_WITHOUT_ORDER", spec_text(spec),
                   "A range window frame cannot be used in an unordered window specification.");
   }
+  if (!frame.rows && (frame.lower.kind == FrameBound::Offset || frame.upper.kind == FrameBound::Offset)) widen_decimal_key(spec, env.conf);
   const auto [lower_text, lower] = add_bound(frame.lower, spec, env);
   const auto [upper_text, upper] = add_bound(frame.upper, spec, env);
   spec.frame_text = frame_words(frame.rows, lower_text, upper_text);

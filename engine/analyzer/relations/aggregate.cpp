@@ -78,15 +78,21 @@ void expand_grouping_sets(const Exprs& keys, const std::vector<std::vector<std::
                   fmt::format("Grouping sets size cannot be greater than {}.", kMostGroupingSetKeys));
   const Exprs values =
       transformed(grouping.written, [](const ExprPtr& key) { return alias(key, pretty_name(key)); });
-  for (const ExprPtr& value : values) grouping.keys.push_back(new_attribute({name_of(value), value->type}));
+  std::vector<Exprs> members_of_sets;
+  for (const std::vector<std::size_t>& set : sets) {
+    Exprs& members = members_of_sets.emplace_back();
+    for (const std::size_t index : set) members.push_back(keys[index]);
+  }
+  for (const ExprPtr& value : values) {
+    const bool in_all = std::ranges::all_of(members_of_sets, [&](const Exprs& members) { return has_meaning(members, value); });
+    grouping.keys.push_back(new_attribute({name_of(value), value->type, value->nullable || !in_all}));
+  }
   grouping.set_id =
       grouping.keys.emplace_back(new_attribute({std::string(kGroupingSetId), TypeKind::Long, false}));
 
   std::vector<Exprs> rows;
   std::set<std::uint64_t> ids;
-  for (const std::vector<std::size_t>& set : sets) {
-    Exprs members;
-    for (const std::size_t index : set) members.push_back(keys[index]);
+  for (const Exprs& members : members_of_sets) {
     Exprs& row = rows.emplace_back(grouping.input);
     std::uint64_t id = 0;
     for (const ExprPtr& value : values) {

@@ -14,7 +14,7 @@ namespace {
 [[noreturn]] void fail_not_among(const std::string& name, const Exprs& columns) {
   std::vector<std::string> names;
   for (const ExprPtr& column : columns) names.push_back(name_of(column));
-  fail_analysis("UNRESOLVED_COLUMN_AMONG_FIELD_NAMES",
+  fail_analysis("",
                 fmt::format("Cannot resolve column name \"{}\" among ({}).", name, fmt::join(names, ", ")));
 }
 

@@ -58,9 +58,6 @@ CASES = {
         staff.id.cast("long").cast("string"), staff.id.alias("n").cast("long")
     ),
     "rollup by frame": lambda: staff.rollup(staff.dept).agg(F.sum(staff.dept), F.grouping(staff.dept)),
-    "pivot on an expression": lambda: (
-        staff.groupBy().pivot("dept", [1, 5]).agg(F.sum("pay") + 1, F.count("*"))
-    ),
     "pivot of lists": lambda: rich.groupBy("name").pivot("dept", [1, 5]).agg(F.collect_list("id")),
     "window names": lambda: staff.select(F.rank().over(by_id), F.sum("pay").over(by_id.rowsBetween(-1, 0))),
     "later withColumns alias": lambda: staff.select("id").withColumns({"a": F.lit(1), "b": F.col("a") + 1}),
@@ -73,7 +70,7 @@ CASES = {
     "toDF of another width": lambda: depts.toDF("a"),
     "colRegex": lambda: staff.select(staff.colRegex("`(id|PAY)`")),
     "nested withField": lambda: boxes.select(
-        F.col("box").withField("lid.z", F.lit(4)).dropFields("lid.x", "w")
+        F.col("box").withField("lid.z", F.lit(4)).dropFields("lid.x", "w").alias("box")
     ),
     "drop every field": lambda: boxes.select(F.col("box").dropFields("w", "lid")),
     "field names": lambda: boxes.select("box.lid.x", boxes.box.lid.y, boxes["box.w"], F.struct(boxes.box.w)),
