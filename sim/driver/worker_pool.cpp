@@ -82,6 +82,8 @@ class LoadedFunction final : public PythonWorker {
                    .printed = reply.at("printed")};
       if (const Json& traceback = member(reply, "traceback"); !traceback.is_null())
         result.error = SparkError(ErrorClass::Python, "", traceback);
+      if (const Json& text = member(reply, "jvm_error"); !text.is_null())
+        result.error = SparkError(ErrorClass::Spark, "", text);
       return result;
     } catch (const SparkError& error) {
       return {.rows = Batch::empty(output_), .error = error};

@@ -139,3 +139,8 @@ def test_a_udf_that_sleeps_makes_its_task_longer(firedrill):
     """)
         == "3\n"
     )
+
+
+def test_a_udf_that_returns_a_numpy_number_fails_as_in_spark(firedrill):
+    run = firedrill.submit("import numpy\nspark.range(1).select(F.udf(numpy.int64, 'long')('id')).collect()")
+    assert "Py4JJavaError" in run.stderr and "PickleException" in run.stderr

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
+from py4j.protocol import Py4JJavaError
 from pyspark.sql import types as T
 from pyspark.sql.dataframe import DataFrame
 from pyspark.sql.types.parsing import parse_ddl
@@ -52,6 +53,8 @@ class RowShape:
 
     def encode(self, objects: Sequence[Any]) -> bytes:
         rows = [(value,) for value in objects] if self._wraps else objects
+        if any(row is None for row in rows):
+            raise Py4JJavaError("java.lang.NullPointerException: a row is None")
         if self._verifies:
             inference.verify(rows, self._own, nullable=True)
         return wire.encode_rows(self._own, rows)

@@ -186,8 +186,10 @@ def verify(values: Sequence[Any], data_type: T.DataType, nullable: bool, place: 
 
     accepted = _ACCEPTED_CLASSES.get(type(data_type), object)
     wants_decimals = isinstance(data_type, T.DecimalType)
+    refused = bool if accepted is int else ()
     for value in present:
-        if not isinstance(value, accepted) or (wants_decimals and not is_decimal(value)):
+        is_accepted = is_decimal(value) if wants_decimals else isinstance(value, accepted)
+        if not is_accepted or isinstance(value, refused):
             raise _unacceptable(value, repr(data_type), place)
     if (bits := _INTEGER_BITS.get(type(data_type))) and present:
         low, high = -(2 ** (bits - 1)), 2 ** (bits - 1) - 1

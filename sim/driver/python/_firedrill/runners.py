@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import pickle
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -45,6 +46,22 @@ def _by_position(function: Callable[..., Any], keywords: tuple[str, ...]) -> Cal
     return lambda *values: function(*values[:split], **dict(zip(keywords, values[split:], strict=True)))
 
 
+class UnreadableResult(Exception):
+    """The function succeeded, but Spark's JVM could not have unpickled what it returned."""
+
+
+def _refuse_numpy(values: Iterable[object]) -> None:
+    for value in values:
+        if isinstance(value, (list, tuple, dict)):
+            _refuse_numpy(value.values() if isinstance(value, dict) else value)
+        elif type(value).__module__ == "numpy":
+            raise UnreadableResult(
+                "net.razorvine.pickle.PickleException: expected zero arguments for construction of ClassDict "
+                f"(for numpy.dtype). The UDF returned a numpy.{type(value).__name__}: convert it "
+                "with .tolist()."
+            )
+
+
 class _RowRunner(Runner):
     def run(self, reader: wire.Reader, schema: StructType, size: int) -> Result:
         function, values = self.function, []
@@ -54,6 +71,8 @@ class _RowRunner(Runner):
         except Exception as error:
             raise StoppedAtRow(len(values), wire.encode_column(self.result, values), error) from None
         if not self.details["is_strict"]:
+            if "numpy" in sys.modules:
+                _refuse_numpy(values)
             return size, wire.encode_column(self.result, values)
         # Arrow has conversions of its own in place of NULL, which are not followed.
         try:

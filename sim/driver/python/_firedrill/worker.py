@@ -70,13 +70,15 @@ class _Worker:
 
     def call(self, message: dict[str, Any], payload: bytes) -> None:
         runner = self._functions[message["slot"]]
-        rows, encoded, traceback = 0, b"", None
+        rows, encoded, traceback, jvm_error = 0, b"", None, None
         try:
             if isinstance(runner, BaseException):
                 raise runner
             rows, encoded = runner.run(
                 wire.Reader(payload), StructType.fromJson(message["schema"]), message["rows"]
             )
+        except runners.UnreadableResult as error:
+            jvm_error = str(error)
         except BaseException as error:
             from _firedrill import tracebacks
 
@@ -88,7 +90,14 @@ class _Worker:
         sys.stdout.flush()
         printed = b"".join(self._printed).decode(errors="replace")
         channel.send(
-            {"rows": rows, "slept": self._slept, "printed": printed, "traceback": traceback}, encoded
+            {
+                "rows": rows,
+                "slept": self._slept,
+                "printed": printed,
+                "traceback": traceback,
+                "jvm_error": jvm_error,
+            },
+            encoded,
         )
         self._printed.clear()
         self._slept = 0

@@ -88,7 +88,12 @@ class SparkContext:
         return min(self.defaultParallelism, 2)
 
     def getConf(self) -> SparkConf:
-        return SparkConf().setAll(engine.ask("list_conf").items())
+        return (
+            SparkConf()
+            .setAppName(self.appName)
+            .setMaster(self.master)
+            .setAll(engine.ask("list_conf").items())
+        )
 
     @property
     def _conf(self) -> SparkConf:

@@ -185,7 +185,7 @@ class Column:
             is_tuple = self._expr.kind == "function" and self._expr.fields["name"] == "struct"
             wanted = self._expr.children if is_tuple else [self._expr]
             return Column(Expr("subquery", *wanted, form="in", query=cols[0]._plan))
-        return apply("in", self, *spread(cols))
+        return apply("in", self, *(cols if cols and isinstance(cols[0], tuple) else spread(cols)))
 
     def between(self, lowerBound: object, upperBound: object) -> Column:
         return (self >= lowerBound) & (self <= upperBound)
@@ -207,7 +207,7 @@ class Column:
             )
         for name in alias:
             require(name, str, "NOT_STR", "alias")
-        text = "" if metadata is None else channel.to_json(metadata)
+        text = self._expr.fields.get("metadata", "") if metadata is None else channel.to_json(metadata)
         return Column(Expr("alias", self._expr, names=alias, metadata=text))
 
     name = alias

@@ -210,6 +210,8 @@ class DataFrame(FrameActions):
 
     def _join(self, other: DataFrame, on: Any, how: str | None, lateral: bool) -> DataFrame:
         require(other, DataFrame, "NOT_DATAFRAME", "other")
+        if isinstance(on, list) and not on:
+            raise IndexError("list index out of range: `on` names no column")
         keys = [] if on is None else on if isinstance(on, list) else [on]
         if all(isinstance(key, str) for key in keys):
             return self._step("join", other, type=_join_type(how), using_columns=keys, lateral=lateral)
