@@ -100,6 +100,13 @@ Column make_intervals(const Arguments& args) {
   });
 }
 
+// Spark leaves the zone out of this one's name.
+ExprPtr bind_try_make_timestamp(CallSite& site) {
+  const ExprPtr bound = try_form(timestamp_maker(Timestamp))(site);
+  if (site.name == "try_make_timestamp" && site.size() == 7) site.arguments.pop_back();
+  return site.defined_as(bound);
+}
+
 ExprPtr bind_make_interval(CallSite& site) {
   expect_interval_fields(site, 6);
   return bind_checked(site, TypeKind::CalendarInterval, make_intervals);
@@ -115,15 +122,15 @@ ExprPtr bind_make_dt_interval(CallSite& site) {
 void add_datetime_makers(FunctionRegistry& registry) {
   constexpr Text kLocal = "years=None, months=None, days=None, hours=None, mins=None, secs=None, date=None";
   constexpr Text kZoned = "years=None, months=None, days=None, hours=None, mins=None, secs=None, timezone=None, date=None";
-  constexpr Text kInterval = "years=0, months=0, weeks=0, days=0, hours=0, mins=0, secs=None";
+  constexpr Text kInterval = "years=0, months=0, weeks=0, days=0, hours=0, mins=0, secs=0";
   registry.add({"make_date", "year, month, day", "A date from its fields.", bind_make_date});
   registry.add({"make_timestamp", kZoned, "A timestamp from its fields.", timestamp_maker(Timestamp), {"make_timestamp_ltz"}});
-  registry.add({"try_make_timestamp", kZoned, "Like `make_timestamp`, but NULL for bad fields.", try_form(timestamp_maker(Timestamp)), {"try_make_timestamp_ltz"}});
+  registry.add({"try_make_timestamp", kZoned, "Like `make_timestamp`, but NULL for bad fields.", bind_try_make_timestamp, {"try_make_timestamp_ltz"}});
   registry.add({"make_timestamp_ntz", kLocal, "A timestamp without a time zone, from its fields.", timestamp_maker(TimestampNtz)});
   registry.add({"try_make_timestamp_ntz", kLocal, "Like `make_timestamp_ntz`, but NULL for bad fields.", try_form(timestamp_maker(TimestampNtz))});
   registry.add({"make_interval", kInterval, "A calendar interval from its fields.", bind_make_interval});
   registry.add({"try_make_interval", kInterval, "Like `make_interval`, but NULL on overflow.", try_form(bind_make_interval)});
-  registry.add({"make_dt_interval", "days=0, hours=0, mins=0, secs=None", "A day-time interval from its fields.", bind_make_dt_interval});
+  registry.add({"make_dt_interval", "days=0, hours=0, mins=0, secs=0", "A day-time interval from its fields.", bind_make_dt_interval});
   registry.add({"make_ym_interval", "years=0, months=0", "A year-month interval from its fields.",
                 plain({.inputs = {Integer, Integer}, .result = YearMonthInterval, .defaults = {0, 0}, .can_fail = true}, make_months)});
 }

@@ -102,8 +102,8 @@ void add_trigonometry(FunctionRegistry& registry) {
   registry.add({"atan", "col", "The inverse tangent.", of_real("ATAN", std::atan)});
   registry.add({"atan2", "col1, col2", "The angle of the point with this y and x.",
                 of_two_reals("ATAN2", [](double y, double x) { return std::atan2(y + 0.0, x + 0.0); })});
-  registry.add({"sinh", "col", "The hyperbolic sine.", of_real("SINH", std::sinh)});
-  registry.add({"cosh", "col", "The hyperbolic cosine.", of_real("COSH", std::cosh)});
+  registry.add({"sinh", "col", "The hyperbolic sine.", of_real("SINH", strict_math::sinh)});
+  registry.add({"cosh", "col", "The hyperbolic cosine.", of_real("COSH", strict_math::cosh)});
   registry.add({"tanh", "col", "The hyperbolic tangent.", of_real("TANH", std::tanh)});
   registry.add({"asinh", "col", "The inverse hyperbolic sine.", of_real("ASINH", inverse_sinh)});
   registry.add({"acosh", "col", "The inverse hyperbolic cosine.",

@@ -61,4 +61,19 @@ double log10(double x) {
   return k * 3.69423907715893078616e-13 + 4.34294481903251816668e-01 * log(std::ldexp(x, -k)) + k * 3.01029995663611771306e-01;
 }
 
+double sinh(double x) {
+  const double size = std::abs(x);
+  if (!(size < 709)) return std::sinh(x);
+  if (size >= 22) return std::copysign(0.5 * exp(size), x);
+  const double t = std::expm1(size);
+  return std::copysign(0.5 * (size < 1 ? 2 * t - t * t / (t + 1) : t + t / (t + 1)), x);
+}
+
+double cosh(double x) {
+  const double size = std::abs(x);
+  if (!(size < 709) || high_word(size) < 0x3fd62e43) return std::cosh(x);
+  const double t = exp(size);
+  return size < 22 ? 0.5 * t + 0.5 / t : 0.5 * t;
+}
+
 }  // namespace firedrill::strict_math

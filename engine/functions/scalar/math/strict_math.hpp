@@ -7,5 +7,7 @@ namespace firedrill::strict_math {
 double exp(double x);
 double log(double x);
 double log10(double x);
+double sinh(double x);
+double cosh(double x);
 
 }  // namespace firedrill::strict_math
