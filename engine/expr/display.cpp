@@ -8,6 +8,7 @@
 #include "engine/expr/scalar_function.hpp"
 #include "engine/expr/traverse.hpp"
 #include "engine/functions/cast/cast.hpp"
+#include "engine/values/decimal.hpp"
 
 namespace firedrill {
 namespace {
@@ -27,6 +28,8 @@ std::string literal_name(const Column& value) {
     case TypeKind::Timestamp:
     case TypeKind::TimestampNtz:
       return fmt::format("{} '{}'", value.type().sql_name(), shown_value(value));
+    case TypeKind::Decimal:
+      return java_decimal_text(value.at<Int128>(0), value.type().scale());
     case TypeKind::CalendarInterval:
       return fmt::format("INTERVAL '{}'", shown_value(value));
     case TypeKind::Binary: {

@@ -77,7 +77,7 @@ CallParts call_inside(Cursor& cursor, const std::string& name) {
   } else if (name == "overlay" && has_keyword(cursor, "PLACING")) {
     call.arguments = keyword_arguments(cursor, {"PLACING", "FROM", "FOR"});
   } else if (const auto computed_by = unit_function(cursor, name)) {
-    call = {.head = {.name = *computed_by}, .arguments = {text_literal(to_upper(cursor.name()))}};
+    call = {.head = {.name = *computed_by}, .arguments = {text_literal(cursor.name())}};
     while (cursor.accept(",")) call.arguments.push_back(expression(cursor));
   } else if (!cursor.at(")")) {
     if (!cursor.at_any({")", ","}, 1))

@@ -111,11 +111,14 @@ class PatternReader {
   bool number(std::optional<std::int64_t>& field, int least, int most, int reserved = 0) {
     const int available = digits_ahead(most + reserved);
     if (available < least) return false;
+    const std::size_t start = at_;
     std::int64_t value = 0;
     for (int count = std::max(least, available - reserved); count > 0; --count)
       value = value * 10 + (text_[at_++] - '0');
-    field = value;
-    return true;
+    // A field that occurs twice must agree with itself.
+    if (std::exchange(field, value).value_or(value) == value) return true;
+    at_ = start;
+    return false;
   }
   bool number(std::optional<std::int64_t>& field, const Part& part) {
     return number(field, part.count, part.count == 1 ? 18 : 2, part.reserved);
@@ -129,8 +132,9 @@ class PatternReader {
 
   bool year(const Part& part) {
     if (part.count == 2) {
-      if (!number(fields_.year, 2, 2)) return false;
-      *fields_.year += 2000;
+      std::optional<std::int64_t> of_century;
+      if (!number(of_century, 2, 2)) return false;
+      fields_.year = 2000 + *of_century;
       return true;
     }
     const std::size_t start = at_;
@@ -172,7 +176,9 @@ class PatternReader {
     if (!negative && !accept("+")) return localized;
     const int style = part.letter == 'Z' && part.count < 4 ? 2 : part.count;
     const bool colons = localized || style == 3 || style == 5;
-    std::optional<std::int64_t> hours, minutes = 0, seconds = 0;
+    std::optional<std::int64_t> hours;
+std::optional<std::int64_t> minutes;
+std::optional<std::int64_t> seconds;
     const auto field = [&](std::optional<std::int64_t>& value) {
       const std::size_t before = at_;
       if ((!colons || accept(":")) && number(value, 2, 2) && value < 60) return true;
@@ -182,7 +188,7 @@ class PatternReader {
     if (number(hours, localized && style == 1 ? 1 : 2, 2) && hours <= 18 && (field(minutes) || style == 1)) {
       if (style >= 4) field(seconds);
       fields_.zone = TimeZone::of_offset(
-          static_cast<int>((*hours * 3600 + *minutes * 60 + *seconds) * (negative ? -1 : 1)));
+          static_cast<int>((*hours * 3600 + minutes.value_or(0) * 60 + seconds.value_or(0)) * (negative ? -1 : 1)));
       return true;
     }
     at_ = start;

@@ -16,7 +16,7 @@ bool is_pattern_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c
 
 // As Spark does, tell a pattern that only its old formatter took from one that was never right.
 [[noreturn]] void reject_pattern(std::string_view pattern, char letter) {
-  if (std::string_view("GyYMLwWDdFEuaHkKhmsSzZ").contains(letter)) {
+  if (std::string_view("GyYMLwWDdFEuaHkKhmsSzZ]{}#").contains(letter)) {
     fail(
         ErrorClass::Upgrade, "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION",
         fmt::format("You may get a different result due to the upgrading to Spark >= 3.0:\nFail to recognize "
@@ -29,8 +29,8 @@ bool is_pattern_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c
 
 void check_pattern_letter(std::string_view pattern, char letter, int count, DatetimePattern::Use use) {
   const auto among = [letter](std::string_view letters) { return letters.contains(letter); };
-  if (among("YWwuec")) {
-    fail(ErrorClass::Upgrade, "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN",
+  if (among("ec")) {
+    fail(ErrorClass::IllegalArgument, "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN",
          fmt::format("You may get a different result due to the upgrading to Spark >= 3.0:\nAll week-based "
                      "patterns are unsupported since Spark 3.0, detected week-based character: {}.",
                      letter));

@@ -8,6 +8,12 @@
 namespace firedrill::analysis {
 namespace {
 
+// A timestamp is named by the session's clock.
+ExprPtr written_literal(const Column& value, const Conf& conf) {
+  if (!value.type().is(TypeKind::Timestamp) || value.is_null(0)) return literal(value);
+  return spelled(literal(value), "TIMESTAMP '" + std::string(display_column(value, conf).text(0)) + "'");
+}
+
 ExprPtr bind_cast(const ast::Expression& expression, Scope& scope) {
   const ast::Cast& cast = *expression.as<ast::Cast>();
   const Conf& conf = scope.env.conf;
@@ -19,7 +25,7 @@ ExprPtr bind_cast(const ast::Expression& expression, Scope& scope) {
 
 ExprPtr bind_node(const ast::Expression& expression, Scope& scope) {
   const auto child = [&](std::size_t index) { return bind_expression(expression.children[index], scope); };
-  if (const auto* value = expression.as<ast::Literal>()) return literal(value->value);
+  if (const auto* value = expression.as<ast::Literal>()) return written_literal(value->value, scope.env.conf);
   if (const auto* name = expression.as<ast::Name>()) return bind_name(*name, scope);
   if (expression.as<ast::Function>() != nullptr) return bind_call(expression, scope);
   if (const auto* python = expression.as<PythonCall>())

@@ -24,7 +24,7 @@ TimeZone zone_for(const DataType& from, const DataType& to, const Conf& conf) {
 [[noreturn]] void reject_cast(const CallSite& site, const DataType& to, CastMode mode) {
   const DataType& from = site.type(0);
   const std::string what = fmt::format("cannot cast {} to {}", quoted_type(from), quoted_type(to));
-  if (mode == CastMode::Ansi && ((from.is_numeric() && to.is(Date)) || (from.is(Date) && to.is_numeric()))) {
+  if (mode != CastMode::Legacy && ((from.is_numeric() && to.is(Date)) || (from.is(Date) && to.is_numeric()))) {
     site.mismatch(
         "CAST_WITH_FUNC_SUGGESTION",
         fmt::format("{}.\nTo convert values from {} to {}, you can use the functions `{}` instead.", what,
@@ -86,6 +86,7 @@ CallSite cast_site(const ExprPtr& value, const DataType& type, CastMode mode, co
   const bool tries = mode == CastMode::Try;
   CallSite site{.name = tries ? "try_cast" : "cast", .arguments = {value}, .conf = conf};
   site.display = [tries, type](std::span<const std::string> text) {
+    if (type.is_nested()) return text[0];
     return fmt::format("{}CAST({} AS {})", tries ? "TRY_" : "", text[0], type.sql_name());
   };
   return site;

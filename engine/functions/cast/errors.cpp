@@ -46,6 +46,13 @@ void fail_overflow(std::string_view what, std::string_view alternative) {
   fail(ErrorClass::Arithmetic, "ARITHMETIC_OVERFLOW", fmt::format("{}.{} {}", what, advice, kAnsiAdvice));
 }
 
+void fail_interval_overflow(std::string_view alternative) {
+  fail(ErrorClass::Arithmetic, fmt::format("INTERVAL_ARITHMETIC_OVERFLOW.WITH{}_SUGGESTION", alternative.empty() ? "OUT" : ""),
+       "Integer overflow while operating with intervals. " +
+           (alternative.empty() ? "Try devising appropriate values for the interval parameters."
+                                : fmt::format("Use `{}` to tolerate overflow and return NULL instead.", alternative)));
+}
+
 void fail_decimal_range(std::string_view value, const DataType& type) {
   fail(ErrorClass::Arithmetic, "NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION",
        fmt::format(" {} cannot be represented as Decimal({}, {}). {}, and return NULL instead.", value,

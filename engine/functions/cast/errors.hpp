@@ -18,6 +18,7 @@ std::string quoted_type(const DataType& type);
 
 // `alternative` is the try_ function to suggest, if there is one.
 [[noreturn]] void fail_overflow(std::string_view what, std::string_view alternative = {});
+[[noreturn]] void fail_interval_overflow(std::string_view alternative = {});
 [[noreturn]] void fail_decimal_range(std::string_view value, const DataType& type);
 [[noreturn]] void fail_cast_overflow(const Column& values, std::int64_t row, const DataType& to);
 [[noreturn]] void fail_cast_input(const Column& values, std::int64_t row, const DataType& to);

@@ -63,6 +63,11 @@ void coerce_to_number(CallSite& site, std::size_t index) {
   cast_argument(site, index, Double);
 }
 
+void require_number(CallSite& site, std::size_t index) {
+  if (site.type(index).is(String)) site.wrong_type(index, "NUMERIC");
+  coerce_to_number(site, index);
+}
+
 ExprPtr call_at(const CallSite& site, std::string_view name, Exprs arguments) {
   CallSite inner{.name = std::string(name), .arguments = std::move(arguments), .conf = site.conf, .origin = site.origin};
   return bind_function(*builtin_functions().find(name), inner);

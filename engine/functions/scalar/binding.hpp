@@ -52,6 +52,8 @@ void add_defaults(CallSite& site, std::size_t required, const Exprs& defaults);
 void cast_argument(CallSite& site, std::size_t index, const DataType& type);
 // To its own type if it is a number, else to double.
 void coerce_to_number(CallSite& site, std::size_t index);
+// The same, but a string will not do.
+void require_number(CallSite& site, std::size_t index);
 // Binds another function at this site's origin.
 ExprPtr call_at(const CallSite& site, std::string_view name, Exprs arguments);
 // For a call that this one becomes: names it as this one was written, under `name`.

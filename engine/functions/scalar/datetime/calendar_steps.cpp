@@ -25,7 +25,7 @@ constexpr CalendarUnit kCalendarUnits[] = {
     {" quarter ", 3},
     {" month mon mm ", 1},
     {" week ", 0, 7 * kMicrosPerDay},
-    {" day dd dayofyear ", 0, kMicrosPerDay},
+    {" day dd ", 0, kMicrosPerDay},
     {" hour ", 0, kMicrosPerHour},
     {" minute ", 0, kMicrosPerMinute},
     {" second ", 0, kMicrosPerSecond},
@@ -78,7 +78,7 @@ const CalendarUnit& take_step_unit(CallSite& site, std::string name) {
   site.expect_count(3);
   site.name = std::move(name);
   const std::string written = constant_text(site, 0).value_or("NULL");
-  const CalendarUnit* unit = find_calendar_unit(written);
+  const CalendarUnit* unit = find_calendar_unit(equals_ignoring_case(written, "dayofyear") ? "day" : written);
   if (unit != nullptr) return *unit;
   fail_parameter(ErrorClass::IllegalArgument, "DATETIME_UNIT", "unit", site.name,
                  fmt::format("expects one of the units without quotes YEAR, QUARTER, MONTH, WEEK, DAY, DAYOFYEAR, HOUR, MINUTE, "

@@ -59,7 +59,7 @@ Binder from_epoch(std::int64_t unit) {
 
 ExprPtr bind_timestamp_seconds(CallSite& site) {
   site.expect_count(1);
-  coerce_to_number(site, 0);
+  require_number(site, 0);
   if (site.type(0).is_integral()) return from_epoch(kMicrosPerSecond)(site);
   if (site.type(0).is_floating()) return site.defined_as(explicit_cast(site[0], Timestamp, CastMode::Legacy, site.conf));
   const auto to_micros = [scale = site.type(0).scale()](Int128 seconds) {

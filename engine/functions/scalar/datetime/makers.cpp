@@ -2,6 +2,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/expr/build.hpp"
+#include "engine/functions/cast/convert_rows.hpp"
 #include "engine/functions/cast/errors.hpp"
 #include "engine/functions/scalar/datetime/clock_math.hpp"
 #include "engine/functions/scalar/families.hpp"
@@ -82,7 +83,7 @@ void expect_interval_fields(CallSite& site, std::size_t integers) {
 
 template <class Whole>
 Whole interval_part(Int128 value) {
-  if (value != static_cast<Whole>(value)) fail_overflow(sizeof(Whole) == 8 ? "long overflow" : "integer overflow");
+  if (value != static_cast<Whole>(value)) fail_interval_overflow();
   return static_cast<Whole>(value);
 }
 
@@ -95,8 +96,10 @@ std::int64_t make_micros(std::int32_t days, std::int32_t hours, std::int32_t min
 Column make_intervals(const Arguments& args) {
   return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
     const auto field = [&](std::size_t index) { return args[index].at<std::int32_t>(row); };
-    out.append(firedrill::CalendarInterval{make_months(field(0), field(1)), interval_part<std::int32_t>(Int128{field(2)} * 7 + field(3)),
-                                           make_micros(0, field(4), field(5), args[6].at<Int128>(row))});
+    const Int128 months = Int128{field(0)} * 12 + field(1);
+    const Int128 days = Int128{field(2)} * 7 + field(3);
+    if (!fits_width(months, 4) || !fits_width(days, 4)) fail_overflow("integer overflow");
+    out.append(firedrill::CalendarInterval{static_cast<std::int32_t>(months), static_cast<std::int32_t>(days), make_micros(0, field(4), field(5), args[6].at<Int128>(row))});
   });
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "engine/expr/build.hpp"
+#include "engine/functions/cast/convert_rows.hpp"
 #include "engine/functions/cast/converter.hpp"
 #include "engine/functions/scalar/datetime/clock_math.hpp"
 #include "engine/functions/scalar/families.hpp"
@@ -59,7 +60,8 @@ ExprPtr bind_parsing(CallSite& site, TypeKind via, const DataType& result, bool 
   const auto kernel = [=](const Arguments& args) {
     const Column times = args[0].type().is(String) ? parse({args.columns, args.rows, via, args.context, args.state})
                                                    : converter.convert(args[0], via);
-    return converter.convert(times, result);
+    if (!result.is(Long)) return converter.convert(times, result);
+    return map_values<std::int64_t>(times, Long, [](std::int64_t micros) { return micros / kMicrosPerSecond; });
   };
   const Nulls nulls = !site.type(0).is(String) ? Nulls::WhenAnyIs : nullable_if(!strict);
   return site.scalar(result, {.kernel = kernel, .nulls = nulls, .can_fail = strict || pattern.can_fail(),
@@ -80,6 +82,8 @@ ExprPtr bind_unix_timestamp(CallSite& site) {
   if (site.name == "unix_timestamp" && (site.size() == 0 || (site.size() == 1 && !is_written_in_sql(site))))
     site.arguments.insert(site.arguments.begin(), call_at(site, "current_timestamp", {}));
   add_defaults(site, 1, {string_literal(kDefaultPattern)});
+  if (!site.type(0).is(String) && !site.type(0).is_datetime() && !site.type(0).is(Null))
+    site.wrong_type(0, R"(("STRING" or "DATE" or "TIMESTAMP" or "TIMESTAMP_NTZ"))");
   return bind_parsing(site, Timestamp, Long, site.conf.ansi());
 }
 

@@ -75,7 +75,7 @@ Column format_to_places(const Arguments& args) {
 
 ExprPtr bind_format_number(CallSite& site) {
   site.expect_count(2);
-  coerce_to_number(site, 0);
+  require_number(site, 0);
   site.coerce(1, {Integer, String});
   if (site.type(1).is(Integer)) return site.scalar(String, {.kernel = format_to_places, .nulls = Nulls::PropagateOrProduce});
   const auto kernel = [layouts = Prepared<DecimalLayout>(site, 1, parse_decimal_layout)](const Arguments& args) {

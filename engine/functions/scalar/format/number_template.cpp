@@ -33,8 +33,10 @@ class NumberTemplate {
     while (!take({"0", "9"}).empty()) ++places_;
     closing_ = take({"PR", "MI", "S"});
     if (format.empty()) reject("EMPTY", "The number format string cannot be empty.");
+    if (!format.contains('0') && !format.contains('9')) reject("WRONG_NUM_DIGIT", "The format string requires at least one number digit.");
+    if (rest.starts_with('$') && !dollar_) reject("CUR_MUST_BEFORE_DIGIT", "Currency characters must appear before digits in the number format.");
     if (!rest.empty()) reject("UNEXPECTED_TOKEN", fmt::format("Found the unexpected '{}' in the format string.", rest[0]));
-    if (precision() == 0) reject("WRONG_NUM_DIGIT", "The format string requires at least one number digit.");
+    
     if (whole_.starts_with(',') || whole_.ends_with(',') || whole_.contains(",,"))
       reject("CONT_THOUSANDS_SEPS", "Thousands separators (, or G) must have digits in between them in the number format.");
     if (precision() > DataType::kMaxPrecision) not_supported("a number format of more than 38 digits");
@@ -102,22 +104,20 @@ class NumberTemplate {
     std::string whole = number.substr(0, number.find('.'));
     std::string fraction = number.substr(std::min(whole.size() + 1, number.size()));
     fraction.resize(fraction.find_last_not_of('0') + 1);
-    if (whole == "0" && (places_ > 0 || whole_.empty())) whole.clear();
+    if (whole == "0") whole.clear();
     if (std::ssize(whole) > precision() - places_ || std::ssize(fraction) > places_) {
       whole.assign(precision() - places_, '#');
       fraction.assign(places_, '#');
     }
-    std::string text = whole_;
-    const std::size_t first_zero = whole_.find('0');
-    for (std::size_t at = text.size(); at-- > 0;) {
-      if (whole.empty()) {
-        text[at] = at < first_zero ? ' ' : text[at] == ',' ? ',' : '0';
-      } else if (text[at] != ',') {
-        text[at] = whole.back();
-        whole.pop_back();
-      }
+    whole.insert(0, precision() - places_ - whole.size(), ' ');
+    std::string text;
+    auto digit = whole.begin();
+    for (const auto& group : whole_ | std::views::split(',')) {
+      if (!text.empty()) text += is_ascii_digit(text.back()) ? ',' : ' ';
+      // A group that starts with 0 is padded with zeros.
+      for (std::size_t left = group.size(); left > 0; --left, ++digit) text += *digit == ' ' && group.front() == '0' ? '0' : *digit;
     }
-    if (text.ends_with(' ')) text.back() = '0';
+    if (point_ && text.ends_with(' ')) text.back() = '0';
     fraction.resize(places_, '0');
     return point_ ? text + (places_ > 0 ? "." : " ") + fraction : text;
   }

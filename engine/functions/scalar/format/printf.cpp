@@ -46,6 +46,7 @@ std::vector<FormatPiece> parse_printf(Text rest) {
     FormatPiece& piece = pieces.back();
     piece.text += rest.substr(0, percent);
     rest.remove_prefix(percent + 1);
+    if (rest.starts_with("0$")) fail_parameter(ErrorClass::Analysis, "ZERO_INDEX", "strfmt", "format_string", "expects %1$, %2$ and so on, but got %0$.");
     if (Text ahead = rest; take_count(ahead) > 0 && ahead.starts_with('$')) {
       piece.argument = take_count(rest);
       rest.remove_prefix(1);

@@ -22,7 +22,7 @@ std::int64_t seed_at(CallSite& site, std::size_t index) {
     fail_analysis("SEED_EXPRESSION_IS_UNFOLDABLE", fmt::format(R"(The seed expression "{}" of the expression "{}" must be foldable.)",
                                                                pretty_name(site[index]), site.text()));
   }
-  site.coerce(index, {Integer, Long});
+  if (!site.type(index).is(Integer) && !site.type(index).is(Long) && !site.type(index).is(Null)) site.wrong_type(index, R"(("INT" or "BIGINT"))");
   const Column seed = site.constant(index);
   return seed.is_valid(0) ? seed.integer(0) : 0;
 }
@@ -61,7 +61,7 @@ ExprPtr bind_uniform(CallSite& site) {
       return low.at<double>(0) + (high.at<double>(0) - low.at<double>(0)) * random.next_double();
     });
     return Converter{}.convert(draws, args.result_type).with_nulls_of(args[0]).with_nulls_of(args[1]);
-  }, Nulls::Possible);
+  }, Nulls::WhenAnyIs);
 }
 
 ExprPtr bind_randstr(CallSite& site) {

@@ -46,13 +46,8 @@ ExprPtr bind_log(CallSite& site) {
   return plain({.inputs = {Double, Double}, .result = Double, .shown_as = "LOG"}, log_in_base)(site);
 }
 
-// Unlike C's, Java's is NaN for 1 to the power of NaN or infinity.
-double java_power(double base, double exponent) {
-  return std::abs(base) == 1 && !std::isfinite(exponent) ? std::nan("") : std::pow(base, exponent);
-}
-
 ExprPtr bind_power(CallSite& site) {
-  return of_two_reals(site.name == "pow" && is_written_in_sql(site) ? "pow" : "POWER", java_power)(site);
+  return of_two_reals(site.name == "pow" && is_written_in_sql(site) ? "pow" : "POWER", strict_math::pow)(site);
 }
 
 ExprPtr bind_signum(CallSite& site) {
@@ -97,11 +92,11 @@ void add_trigonometry(FunctionRegistry& registry) {
   registry.add({"cot", "col", "The cotangent.", of_real("COT", [](double x) { return 1 / std::tan(x); })});
   registry.add({"sec", "col", "The secant.", of_real("SEC", [](double x) { return 1 / std::cos(x); })});
   registry.add({"csc", "col", "The cosecant.", of_real("CSC", [](double x) { return 1 / std::sin(x); })});
-  registry.add({"asin", "col", "The inverse sine.", of_real("ASIN", std::asin)});
-  registry.add({"acos", "col", "The inverse cosine.", of_real("ACOS", std::acos)});
-  registry.add({"atan", "col", "The inverse tangent.", of_real("ATAN", std::atan)});
+  registry.add({"asin", "col", "The inverse sine.", of_real("ASIN", strict_math::asin)});
+  registry.add({"acos", "col", "The inverse cosine.", of_real("ACOS", strict_math::acos)});
+  registry.add({"atan", "col", "The inverse tangent.", of_real("ATAN", strict_math::atan)});
   registry.add({"atan2", "col1, col2", "The angle of the point with this y and x.",
-                of_two_reals("ATAN2", [](double y, double x) { return std::atan2(y + 0.0, x + 0.0); })});
+                of_two_reals("ATAN2", [](double y, double x) { return strict_math::atan2(y + 0.0, x + 0.0); })});
   registry.add({"sinh", "col", "The hyperbolic sine.", of_real("SINH", strict_math::sinh)});
   registry.add({"cosh", "col", "The hyperbolic cosine.", of_real("COSH", strict_math::cosh)});
   registry.add({"tanh", "col", "The hyperbolic tangent.", of_real("TANH", std::tanh)});
@@ -120,7 +115,7 @@ void add_trigonometry(FunctionRegistry& registry) {
 
 void add_real_functions(FunctionRegistry& registry) {
   registry.add({"sqrt", "col", "The square root.", of_real("SQRT", std::sqrt)});
-  registry.add({"cbrt", "col", "The cube root.", of_real("CBRT", [](double x) { return static_cast<double>(std::cbrtl(x)); })});
+  registry.add({"cbrt", "col", "The cube root.", of_real("CBRT", strict_math::cbrt)});
   registry.add({"pow", "col1, col2", "The first argument to the power of the second.", bind_power, {"power"}});
   registry.add({"exp", "col", "e to a power.", of_real("EXP", strict_math::exp)});
   registry.add({"expm1", "col", "e to a power, less one.", of_real("EXPM1", std::expm1)});
@@ -130,7 +125,7 @@ void add_real_functions(FunctionRegistry& registry) {
   registry.add({"log2", "col", "The logarithm in base 2.",
                 logarithm("LOG2", 0, [](double x) { return strict_math::log(x) / std::numbers::ln2; })});
   registry.add({"log1p", "col", "The natural logarithm of one more than the value.", logarithm("LOG1P", -1, std::log1p)});
-  registry.add({"hypot", "col1, col2", "The length of the hypotenuse.", of_two_reals("HYPOT", std::hypot)});
+  registry.add({"hypot", "col1, col2", "The length of the hypotenuse.", of_two_reals("HYPOT", strict_math::hypot)});
   registry.add({"signum", "col", "-1.0, 0.0 or 1.0.", bind_signum, {"sign"}});
   registry.add({"rint", "col", "The nearest whole double; a tie goes to the even one.", of_real("", std::rint)});
   registry.add({"e", "", "Euler's number.", real_constant("E", std::numbers::e)});

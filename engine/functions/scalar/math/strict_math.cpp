@@ -1,8 +1,8 @@
 #include "engine/functions/scalar/math/strict_math.hpp"
 
-#include <bit>
 #include <cmath>
-#include <cstdint>
+
+#include "engine/functions/scalar/math/strict_math_parts.hpp"
 
 namespace firedrill::strict_math {
 namespace {
@@ -10,9 +10,6 @@ namespace {
 // ln 2 in two parts. The first has so few bits that its product with an exponent is exact.
 constexpr double kLn2High = 6.93147180369123816490e-01;
 constexpr double kLn2Low = 1.90821492927058770002e-10;
-
-// The algorithms choose their branches by the upper half of the bits.
-std::int32_t high_word(double x) { return static_cast<std::int32_t>(std::bit_cast<std::uint64_t>(x) >> 32U); }
 
 }  // namespace
 
@@ -26,9 +23,7 @@ double exp(double x) {
   const double high = x - k * kLn2High;
   const double low = k * kLn2Low;
   const double r = high - low;
-  const double t = r * r;
-  const double c = r - t * (1.66666666666666019037e-01 + t * (-2.77777777770155933842e-03 + t * (6.61375632143793436117e-05 +
-                       t * (-1.65339022054652515390e-06 + t * 4.13813679705723846039e-08))));
+  const double c = exp_correction(r);
   if (k == 0) return 1 - (r * c / (c - 2) - r);
   return std::ldexp(1 - ((low - r * c / (2 - c)) - high), k);
 }
@@ -46,9 +41,8 @@ double log(double x) {
   const double s = f / (2 + f);
   const double z = s * s;
   const double w = z * z;
-  const double series =
-      z * (6.666666666666735130e-01 + w * (2.857142874366239149e-01 + w * (1.818357216161805012e-01 + w * 1.479819860511658591e-01))) +
-      w * (3.999999999940941908e-01 + w * (2.222219843214978396e-01 + w * 1.531383769920937332e-01));
+  const double series = z * polynomial(w, {6.666666666666735130e-01, 2.857142874366239149e-01, 1.818357216161805012e-01, 1.479819860511658591e-01}) +
+      w * polynomial(w, {3.999999999940941908e-01, 2.222219843214978396e-01, 1.531383769920937332e-01});
   if (fraction < 0x6147a || fraction > 0x6b851) return k * kLn2High - ((s * (f - series) - k * kLn2Low) - f);
   const double half_square = 0.5 * f * f;
   return k * kLn2High - ((half_square - (s * (half_square + series) + k * kLn2Low)) - f);

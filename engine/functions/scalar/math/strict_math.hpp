@@ -9,5 +9,12 @@ double log(double x);
 double log10(double x);
 double sinh(double x);
 double cosh(double x);
+double pow(double x, double y);
+double cbrt(double x);
+double hypot(double x, double y);
+double asin(double x);
+double acos(double x);
+double atan(double x);
+double atan2(double y, double x);
 
 }  // namespace firedrill::strict_math

@@ -70,8 +70,11 @@ std::string text_to_binary(Text text, Text format) {
 
 ExprPtr bind_to_binary(CallSite& site) {
   const std::size_t written = site.size();
+  const std::string format = written == 2 ? to_lower(constant_text(site, 1).value_or("hex")) : "hex";
+  if (site.name == "to_binary" && format != "hex" && format != "base64" && format != "utf-8" && format != "utf8")
+    site.mismatch("INVALID_ARG_VALUE", fmt::format("The fmt value must be 'hex', 'utf-8', 'utf8', or 'base64', but got '{}'.", format));
   site.display = [written, show = shown_as(site.name)](std::span<const std::string> text) { return show(text.first(written)); };
-  return plain({.inputs = {String, String}, .result = Binary, .defaults = {"hex"}, .nullable = true, .can_fail = true}, text_to_binary)(site);
+  return plain({.inputs = {String, String}, .result = Binary, .defaults = {"hex"}, .nullable = format != "base64", .can_fail = true}, text_to_binary)(site);
 }
 
 Text valid_utf8(Text text) {

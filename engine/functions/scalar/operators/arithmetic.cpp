@@ -43,6 +43,7 @@ void promote_string_operands(CallSite& site) {
 
 DataType number_result_type(CallSite& site, Arithmetic operation) {
   promote_string_operands(site);
+  if (operation == Divide && site.type(0).is(Null) && site.type(1).is_numeric()) cast_operands(site, Double);
   if (align_decimals(site)) return decimal_result_type(operation, site.type(0), site.type(1));
   const auto both = [&](bool (DataType::*test)() const) {
     return ((site.type(0).*test)() || site.type(0).is(Null)) &&
@@ -52,6 +53,7 @@ DataType number_result_type(CallSite& site, Arithmetic operation) {
   if ((operation == Divide && both(&DataType::is_numeric)) ||
       (site.type(0).is(Null) && site.type(1).is(Null)))
     cast_operands(site, Double);
+  if ((operation == Quotient || !both(&DataType::is_numeric)) && !same_type(site.type(0), site.type(1))) reject_operand_types(site);
   DataType type = unify_operands(site);
   if (operation == Quotient ? type.is(Long) : type.is_numeric()) return type;
   reject_operand_type(
@@ -90,8 +92,13 @@ Binder try_arithmetic(Arithmetic operation, const char* symbol) {
   return [operation, symbol](CallSite& site) {
     site.expect_count(2);
     const auto is_number_like = [&](std::size_t side) { return site.type(side).kind() <= String; };
-    if (is_number_like(0) && is_number_like(1)) return bind_numbers(site, operation, CastMode::Try);
-    return try_form(arithmetic(operation, symbol))(site);
+    if (!is_number_like(0) || !is_number_like(1)) return try_form(arithmetic(operation, symbol))(site);
+    const CallSite written = site;
+    for (const std::size_t side : {0, 1}) {
+      if (site.conf.ansi() && site.type(side).is(String) && written.type(1 - side).is_numeric())
+        site.arguments[side] = explicit_cast(site[side], *ansi_type_for_string(site.type(1 - side)), CastMode::Try, site.conf);
+    }
+    return written.defined_as(bind_numbers(site, operation, CastMode::Try));
   };
 }
 

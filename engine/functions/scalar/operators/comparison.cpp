@@ -5,7 +5,9 @@
 
 #include "engine/column/compare.hpp"
 #include "engine/column/validity.hpp"
+#include "engine/expr/build.hpp"
 #include "engine/functions/cast/rules.hpp"
+#include "engine/values/decimal.hpp"
 #include "engine/functions/scalar/families.hpp"
 #include "engine/functions/scalar/operators/operands.hpp"
 
@@ -51,21 +53,33 @@ void align_comparison(CallSite& site, bool equality) {
     const DataType other = site.type(1 - side);
     if (site.type(side).is(String) && site.conf.ansi()) {
       if (const std::optional<DataType> type = ansi_type_for_string(other)) cast_operands(site, *type);
-    } else if (site.type(side).is(String) && !other.is_nested() && !other.is(Null)) {
+    } else if (site.type(side).is(String) && (other.is_numeric() || other.is_datetime() || other.is(Boolean) || other.is(Binary))) {
       cast_operands(site, other.is(Decimal) ? Double : other);
     } else if (equality && site.type(side).is(Boolean) && other.is_numeric() && !site.conf.ansi()) {
       cast_argument(site, side, other);
     }
   }
   if (align_decimals(site)) cast_operands(site, *common_type(std::array{site.type(0), site.type(1)}, site.conf));
-  const DataType type = unify_operands(site);
-  if (!equality || !type.is(TypeKind::CalendarInterval)) require_orderable(site, type, site.name);
+  require_orderable(site, unify_operands(site), site.name);
+}
+
+// An integer compared with a decimal literal stays an integer: `i > 1.5` is `i > 1`.
+void round_decimal_bound(CallSite& site, std::size_t side, Rounding rounding) {
+  const auto* bound = site[side]->as<Literal>();
+  if (bound == nullptr || !site.type(side).is(Decimal) || bound->value.is_null(0) || !site.type(1 - side).is_integral()) return;
+  const Int128 whole = divide_rounding(bound->value.at<Int128>(0), kPowersOfTen[site.type(side).scale()], rounding);
+  if (whole == static_cast<std::int64_t>(whole)) site.arguments[side] = long_literal(static_cast<std::int64_t>(whole));
 }
 
 Binder comparison(const char* symbol, Relation relation, bool reversed = false) {
   return [=](CallSite& site) {
     site.name = symbol;
     site.display = infix(symbol);
+    if (relation != Relation::Equal && site.size() == 2) {
+      const bool strict = relation == Relation::Less;
+      round_decimal_bound(site, reversed ? 1 : 0, strict ? Rounding::Floor : Rounding::Ceiling);
+      round_decimal_bound(site, reversed ? 0 : 1, strict ? Rounding::Ceiling : Rounding::Floor);
+    }
     align_comparison(site, relation == Relation::Equal);
     return site.scalar(Boolean, [=](const Arguments& args) {
       return relate(args[reversed ? 1 : 0], args[reversed ? 0 : 1], relation).with_nulls_of(args[0]).with_nulls_of(args[1]);

@@ -5,6 +5,7 @@
 #include "engine/expr/build.hpp"
 #include "engine/functions/cast/convert_rows.hpp"
 #include "engine/functions/cast/converter.hpp"
+#include "engine/functions/cast/errors.hpp"
 #include "engine/functions/scalar/datetime/clock_math.hpp"
 #include "engine/functions/scalar/operators/operands.hpp"
 #include "engine/values/decimal.hpp"
@@ -20,21 +21,13 @@ bool is_any_interval(const DataType& type) {
 }
 bool is_any_timestamp(const DataType& type) { return type.is(Timestamp) || type.is(TimestampNtz); }
 
-[[noreturn]] void fail_interval_overflow() {
-  fail(ErrorClass::Arithmetic, "INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION",
-       "Integer overflow while operating with intervals. Try devising appropriate values for the interval "
-       "parameters.");
-}
-
 [[noreturn]] void fail_interval_by_zero() {
   fail(ErrorClass::Arithmetic, "INTERVAL_DIVIDED_BY_ZERO",
        "Division by zero. Use `try_divide` to tolerate divisor being 0 and return NULL instead.");
 }
 
-void append_interval(ColumnBuilder& out, std::optional<Int128> value) {
-  if (!value || !fits_width(*value, out.type().fixed_width())) fail_interval_overflow();
-  out.type().is(YearMonthInterval) ? out.append(static_cast<std::int32_t>(*value))
-                                   : out.append(static_cast<std::int64_t>(*value));
+void append_interval(ColumnBuilder& out, Int128 value) {
+  out.type().is(YearMonthInterval) ? out.append(exactly<std::int32_t>(value)) : out.append(exactly<std::int64_t>(value));
 }
 
 MixedInterval interval_at(const Column& values, std::int64_t row, int sign) {
@@ -52,8 +45,11 @@ ExprPtr bind_interval_sum(CallSite& site, int sign) {
   const DataType type = unify_operands(site);
   const auto kernel = [sign](const Arguments& args) {
     return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
-      if (args.result_type.is_ansi_interval())
-        return append_interval(out, args[0].integer(row) + Int128{args[1].integer(row)} * sign);
+      if (args.result_type.is_ansi_interval()) {
+        const Int128 sum = args[0].integer(row) + Int128{args[1].integer(row)} * sign;
+        if (!fits_width(sum, args.result_type.fixed_width())) fail_interval_overflow(sign > 0 ? "try_add" : "try_subtract");
+        return append_interval(out, sum);
+      }
       const MixedInterval a = interval_at(args[0], row, 1);
       const MixedInterval b = interval_at(args[1], row, sign);
       out.append(MixedInterval{a.months + b.months, a.days + b.days, a.microseconds + b.microseconds});
@@ -109,7 +105,11 @@ ExprPtr bind_difference(CallSite& site) {
   const TypeKind kind = dates                                                            ? Date
                         : site.type(0).is(TimestampNtz) || site.type(1).is(TimestampNtz) ? TimestampNtz
                                                                                          : Timestamp;
-  site.expect({kind, kind});
+  for (const std::size_t side : {0, 1}) {
+    if (!site.type(side).is_datetime() && !(site.type(side).is(String) && (site.conf.ansi() || (dates && side == 0))))
+      site.wrong_type(side, dates ? "DATE" : "(TIMESTAMP OR TIMESTAMP WITHOUT TIME ZONE)");
+  }
+  cast_operands(site, kind);
   const TimeZone zone = zone_of(kind, site.conf);
   const auto kernel = [dates, zone](const Arguments& args) {
     return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
@@ -125,24 +125,38 @@ ExprPtr bind_difference(CallSite& site) {
       {.kernel = kernel, .can_fail = true, .variant = zone.id()});
 }
 
+// A bare NULL beside a date or timestamp is an interval in a sum, and another of its kind in a difference.
+void settle_null_operand(CallSite& site, int sign) {
+  for (const std::size_t side : {0, 1}) {
+    const DataType other = site.type(1 - side);
+    if (!site.type(side).is(Null)) continue;
+    if (other.is_datetime()) cast_argument(site, side, sign > 0 ? DayTimeInterval : other);
+    if (other.is_ansi_interval()) cast_argument(site, side, other);
+  }
+}
+
+// Whether `offset` moves `start`, and is not simply added to it.
+bool is_shift(const DataType& start, const DataType& offset) {
+  if (offset.is(YearMonthInterval)) return start.is_datetime();
+  return is_any_interval(offset) && start.kind() != offset.kind();
+}
+
 ExprPtr bind_datetime_sum(CallSite& site, int sign) {
-  const auto is_offset = [](const DataType& type) {
-    return is_any_interval(type) || type.is_integral() || type.is(Null);
-  };
-  if (sign > 0 && is_offset(site.type(0)) &&
-      (site.type(1).is_datetime() || (site.type(1).is(String) && is_any_interval(site.type(0)))))
+  settle_null_operand(site, sign);
+  if (sign > 0 && !is_shift(site.type(0), site.type(1)) &&
+      (is_shift(site.type(1), site.type(0)) || (site.type(1).is(Date) && !site.type(0).is(Date))))
     std::swap(site.arguments[0], site.arguments[1]);
   const DataType left = site.type(0);
   const DataType right = site.type(1);
-  if (is_any_interval(right) && (left.is_datetime() || (left.is(String) && !right.is(YearMonthInterval))))
-    return bind_shift(site, sign);
-  if (is_any_interval(left) || is_any_interval(right)) return bind_interval_sum(site, sign);
+  if (is_shift(left, right)) return bind_shift(site, sign);
   if (sign < 0 && (is_any_timestamp(left) || is_any_timestamp(right) || right.is(Date) ||
                    (left.is(Date) && right.is(String) && site.conf.ansi())))
     return bind_difference(site);
-  if (left.is(Date) && !right.is(String))
-    return call_at(site, sign > 0 ? "date_add" : "date_sub", site.arguments);
-  return nullptr;
+  if (!left.is(Date)) return is_any_interval(left) || is_any_interval(right) ? bind_interval_sum(site, sign) : nullptr;
+  site.name = sign > 0 ? "date_add" : "date_sub";
+  site.display = nullptr;
+  if (right.is(String)) site.wrong_type(1, R"(("INT" or "SMALLINT" or "TINYINT"))");
+  return call_at(site, site.name, site.arguments);
 }
 
 std::optional<Int128> scale_interval(std::int64_t value, const Column& factors, std::int64_t row,
@@ -197,7 +211,7 @@ ExprPtr bind_interval_scaling(CallSite& site, bool divide) {
     const DataType& type = args[1].type();
     const Column factors = Converter{}.convert(args[1], type.is_floating() ? Double : decimal_type_for(type));
     return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
-      append_interval(out, scale_interval(args[0].integer(row), factors, row, divide));
+      append_interval(out, scale_interval(args[0].integer(row), factors, row, divide).value_or(kPowersOfTen.back()));
     });
   };
   return site.scalar(site.type(0).kind(), {.kernel = kernel, .can_fail = true});

@@ -75,7 +75,7 @@ struct Calculation {
     const char symbol = Text("+-*/ %%")[std::to_underlying(operation)];
     const std::string written =
         fmt::format("{} {} {}", sql_value(args[0], row), symbol, sql_value(args[1], row));
-    if (args.result_type.is(Decimal)) fail_decimal_range(written, args.result_type);
+    if (args.result_type.is(Decimal)) fail_decimal_range("The result of " + written, args.result_type);
     const Text alternative = operation == Add        ? "try_add"
                              : operation == Subtract ? "try_subtract"
                                                      : "try_multiply";

@@ -53,13 +53,15 @@ bool align_decimals(CallSite& site) {
 DataType unify_operands(CallSite& site) {
   if (same_type(site.type(0), site.type(1))) return site.type(0);
   const std::optional<DataType> type = operand_type(site.type(0), site.type(1), site.conf.ansi());
-  if (!type) {
+  if (!type) reject_operand_types(site);
+  cast_operands(site, *type);
+  return *type;
+}
+
+void reject_operand_types(const CallSite& site) {
     site.mismatch("BINARY_OP_DIFF_TYPES",
                   fmt::format("the left and right operands of the binary operator have incompatible types ({} and {}).",
                               quoted_type(site.type(0)), quoted_type(site.type(1))));
-  }
-  cast_operands(site, *type);
-  return *type;
 }
 
 void reject_operand_type(const CallSite& site, Text required) {

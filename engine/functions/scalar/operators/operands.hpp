@@ -14,6 +14,7 @@ void cast_operands(CallSite& site, const DataType& type);
 bool align_decimals(CallSite& site);
 // Casts both to their tightest common type, or raises BINARY_OP_DIFF_TYPES.
 DataType unify_operands(CallSite& site);
+[[noreturn]] void reject_operand_types(const CallSite& site);
 [[noreturn]] void reject_operand_type(const CallSite& site, Text required);
 
 // The sides have one numeric type, or are both decimals.

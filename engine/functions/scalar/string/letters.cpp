@@ -171,7 +171,8 @@ void add_letter_functions(FunctionRegistry& registry) {
   registry.add({"octet_length", "col", "The number of bytes.", measure(count_bytes, count_bytes)});
   registry.add({"bit_length", "col", "The number of bits.", measure(count_bits, count_bits)});
   registry.add({"ascii", "col", "The code point of the first character.", plain({{String}, Integer}, first_code_point)});
-  registry.add({"char", "col", "The character whose code is the number modulo 256.", plain({{Long}, String}, latin_character), {"chr"}});
+  registry.add({"char", "col", "The character whose code is the number modulo 256.", plain({{Long}, String}, latin_character)});
+  registry.add({"chr", "n", "The same as `char`.", plain({{Long}, String}, latin_character)});
   registry.add({"translate", "srcCol, matching:lit, replace:lit", "Replaces characters with those at the same place in another list.",
                 with_kernel({{String, String, String}, String}, translate_rows)});
   registry.add({"levenshtein", "left, right, threshold:lit=None", "The edit distance, or -1 past a threshold.", bind_levenshtein});

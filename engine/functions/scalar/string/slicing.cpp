@@ -131,7 +131,7 @@ ExprPtr bind_locate(CallSite& site) {
     }
     return out.finish();
   };
-  return site.scalar(Integer, {.kernel = kernel, .nulls = Nulls::WhenAnyIs});
+  return site.scalar(Integer, {.kernel = kernel, .nulls = site[0]->nullable || site[1]->nullable ? Nulls::WhenAnyIs : Nulls::Never});
 }
 
 std::int32_t find_in_set(Text item, Text list) {
@@ -148,7 +148,7 @@ Binder text_test(bool (*test)(Text, Text)) {
   return [test](CallSite& site) {
     site.expect_count(2);
     if (!site.type(0).is(Binary) || !site.type(1).is(Binary)) site.expect({String, String});
-    return site.scalar(Boolean, total_kernel<Text, Text>(test));
+    return site.scalar(Boolean, {.kernel = total_kernel<Text, Text>(test), .nulls = nullable_if(site.type(0).is(Binary))});
   };
 }
 
