@@ -196,7 +196,10 @@ class Machine {
   // Spark skips the other arguments once one is NULL, so they cannot fail there. A divisor comes first.
   std::vector<Column> run_arguments(Step& step, Frame& frame) {
     const std::string& name = step.expr->as<Call>()->name;
-    const bool divides = name == "/" || name == "%" || name == "div" || name == "pmod" || name == "try_divide" || name == "try_mod";
+    // The kernel of a set has its constants already.
+    if (name == "in" && step.function->variant == "set") return {run(*step.children[0], frame)};
+    const bool divides = name == "/" || name == "%" || name == "div" || name == "pmod" ||
+                         name == "try_divide" || name == "try_mod";
     const bool skips = step.function->nulls <= Nulls::PropagateOrProduce && name != "concat";
     std::vector<Column> arguments(step.children.size());
     std::vector<const Column*> with_nulls;

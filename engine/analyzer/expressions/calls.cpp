@@ -6,6 +6,7 @@
 #include "engine/analyzer/expressions/expressions.hpp"
 #include "engine/base/text.hpp"
 #include "engine/expr/display.hpp"
+#include "engine/functions/left_out.hpp"
 #include "engine/functions/registry.hpp"
 
 namespace firedrill::analysis {
@@ -209,6 +210,7 @@ ExprPtr bind_call(const ast::Expression& expression, Scope& scope, bool over_win
   if (ExprPtr special = bind_special_form(to_lower(function.name), expression, scope)) return special;
   const FunctionSpec* spec = builtin_functions().find(function.name);
   if (spec == nullptr) {
+    if (is_left_out_function(to_lower(function.name))) not_supported("the function " + function.name);
     fail_analysis("UNRESOLVED_ROUTINE",
                   fmt::format("Cannot resolve routine {} on search path [`system`.`builtin`, "
                               "`system`.`session`, `spark_catalog`.{}].",

@@ -7,9 +7,9 @@
 #include "engine/column/validity.hpp"
 #include "engine/expr/build.hpp"
 #include "engine/functions/cast/rules.hpp"
-#include "engine/values/decimal.hpp"
 #include "engine/functions/scalar/families.hpp"
 #include "engine/functions/scalar/operators/operands.hpp"
+#include "engine/values/decimal.hpp"
 
 namespace firedrill::scalars {
 namespace {
@@ -39,7 +39,8 @@ Column relate(const Column& a, const Column& b, Relation relation) {
   }
   return with_value_type(a.type(), [&]<class Value>(Value) {
     using T = std::conditional_t<std::is_same_v<Value, bool>, std::int8_t, Value>;
-    if (relation == Relation::Equal) return each_row([&](std::int64_t row) { return matches(a.at<T>(row), b.at<T>(row)); });
+    if (relation == Relation::Equal)
+      return each_row([&](std::int64_t row) { return matches(a.at<T>(row), b.at<T>(row)); });
     const bool flip = relation == Relation::LessOrEqual;
     const Column& first = flip ? b : a;
     const Column& second = flip ? a : b;
@@ -53,22 +54,28 @@ void align_comparison(CallSite& site, bool equality) {
     const DataType other = site.type(1 - side);
     if (site.type(side).is(String) && site.conf.ansi()) {
       if (const std::optional<DataType> type = ansi_type_for_string(other)) cast_operands(site, *type);
-    } else if (site.type(side).is(String) && (other.is_numeric() || other.is_datetime() || other.is(Boolean) || other.is(Binary))) {
+    } else if (site.type(side).is(String) &&
+               (other.is_numeric() || other.is_datetime() || other.is(Boolean) || other.is(Binary))) {
       cast_operands(site, other.is(Decimal) ? Double : other);
     } else if (equality && site.type(side).is(Boolean) && other.is_numeric() && !site.conf.ansi()) {
       cast_argument(site, side, other);
     }
   }
-  if (align_decimals(site)) cast_operands(site, *common_type(std::array{site.type(0), site.type(1)}, site.conf));
+  if (align_decimals(site))
+    cast_operands(site, *common_type(std::array{site.type(0), site.type(1)}, site.conf));
   require_orderable(site, unify_operands(site), site.name);
 }
 
 // An integer compared with a decimal literal stays an integer: `i > 1.5` is `i > 1`.
 void round_decimal_bound(CallSite& site, std::size_t side, Rounding rounding) {
   const auto* bound = site[side]->as<Literal>();
-  if (bound == nullptr || !site.type(side).is(Decimal) || bound->value.is_null(0) || !site.type(1 - side).is_integral()) return;
-  const Int128 whole = divide_rounding(bound->value.at<Int128>(0), kPowersOfTen[site.type(side).scale()], rounding);
-  if (whole == static_cast<std::int64_t>(whole)) site.arguments[side] = long_literal(static_cast<std::int64_t>(whole));
+  if (bound == nullptr || !site.type(side).is(Decimal) || bound->value.is_null(0) ||
+      !site.type(1 - side).is_integral())
+    return;
+  const Int128 whole =
+      divide_rounding(bound->value.at<Int128>(0), kPowersOfTen[site.type(side).scale()], rounding);
+  if (whole == static_cast<std::int64_t>(whole))
+    site.arguments[side] = long_literal(static_cast<std::int64_t>(whole));
 }
 
 Binder comparison(const char* symbol, Relation relation, bool reversed = false) {
@@ -82,7 +89,9 @@ Binder comparison(const char* symbol, Relation relation, bool reversed = false) 
     }
     align_comparison(site, relation == Relation::Equal);
     return site.scalar(Boolean, [=](const Arguments& args) {
-      return relate(args[reversed ? 1 : 0], args[reversed ? 0 : 1], relation).with_nulls_of(args[0]).with_nulls_of(args[1]);
+      return relate(args[reversed ? 1 : 0], args[reversed ? 0 : 1], relation)
+          .with_nulls_of(args[0])
+          .with_nulls_of(args[1]);
     });
   };
 }
@@ -115,10 +124,13 @@ Column search_sorted(const Column& values, const Column& sorted) {
 
 // A miss is NULL if any candidate is.
 Column settle_membership(const Column& found, const Arguments& args) {
-  if (std::ranges::none_of(args.columns.subspan(1), &Column::may_have_nulls)) return found.with_nulls_of(args[0]);
+  if (std::ranges::none_of(args.columns.subspan(1), &Column::may_have_nulls))
+    return found.with_nulls_of(args[0]);
   Column::Layout layout = found.layout();
   layout.validity = make_validity(args.rows, [&](std::int64_t row) {
-    return args[0].is_valid(row) && (found.at<bool>(row) || std::ranges::all_of(args.columns, [row](const Column& each) { return each.is_valid(row); }));
+    return args[0].is_valid(row) &&
+           (found.at<bool>(row) ||
+            std::ranges::all_of(args.columns, [row](const Column& each) { return each.is_valid(row); }));
   });
   return Column(std::move(layout));
 }
@@ -127,31 +139,44 @@ Column is_among_columns(const Arguments& args) {
   std::vector<std::uint8_t> found(args.rows);
   for (const Column& candidates : args.columns.subspan(1)) {
     const Column equal = relate(args[0], candidates, Relation::Equal);
-    for (std::int64_t row = 0; row < args.rows; ++row) found[row] |= equal.at<bool>(row) && candidates.is_valid(row) ? 1 : 0;
+    for (std::int64_t row = 0; row < args.rows; ++row)
+      found[row] |= equal.at<bool>(row) && candidates.is_valid(row) ? 1 : 0;
   }
-  const Column result = generate_column<bool>(Boolean, args.rows, [&](std::int64_t row) { return found[row] != 0; });
+  const Column result =
+      generate_column<bool>(Boolean, args.rows, [&](std::int64_t row) { return found[row] != 0; });
   return args.size() == 1 ? result : settle_membership(result, args);
 }
 
-Kernel membership_kernel(const CallSite& site) {
+// For a long list of constants, which the evaluator then leaves out of the arguments. Otherwise null.
+Kernel set_kernel(const CallSite& site) {
   constexpr std::size_t kShortList = 4;
-  if (site.size() <= 1 + kShortList || site.type(0).is_nested()) return is_among_columns;
+  if (site.size() <= 1 + kShortList || site.type(0).is_nested()) return nullptr;
   std::vector<Column> constants;
   for (std::size_t index = 1; index < site.size(); ++index) {
     const std::optional<Column> value = site.try_constant(index);
-    if (!value) return is_among_columns;
+    if (!value) return nullptr;
     if (value->is_valid(0)) constants.push_back(*value);
   }
-  if (constants.empty()) return is_among_columns;
+  if (constants.empty()) return nullptr;
   std::ranges::sort(constants, [](const Column& a, const Column& b) { return compare_rows(a, 0, b, 0) < 0; });
-  return [sorted = concat(constants)](const Arguments& args) { return settle_membership(search_sorted(args[0], sorted), args); };
+  return [sorted = concat(constants), has_null = constants.size() + 1 < site.size()](const Arguments& args) {
+    const Column found = search_sorted(args[0], sorted);
+    if (!has_null) return found.with_nulls_of(args[0]);
+    const std::array columns{args[0], Column::nulls(sorted.type(), args.rows)};
+    return settle_membership(found, {columns, args.rows, args.result_type, args.context, args.state});
+  };
 }
 
 ExprPtr bind_in(CallSite& site) {
   site.expect_count(1, CallSite::kAny);
-  site.display = [](std::span<const std::string> text) { return fmt::format("({} IN ({}))", text[0], fmt::join(text.subspan(1), ", ")); };
+  site.display = [](std::span<const std::string> text) {
+    return fmt::format("({} IN ({}))", text[0], fmt::join(text.subspan(1), ", "));
+  };
   require_orderable(site, site.unify(), "in");
-  return site.scalar(Boolean, {.kernel = membership_kernel(site), .nulls = Nulls::WhenAnyIs});
+  const Kernel set = set_kernel(site);
+  return site.scalar(
+      Boolean,
+      {.kernel = set ? set : is_among_columns, .nulls = Nulls::WhenAnyIs, .variant = set ? "set" : ""});
 }
 
 Binder connective(Form form, const char* word) {
@@ -159,7 +184,8 @@ Binder connective(Form form, const char* word) {
     site.expect_count(2);
     site.display = infix(word);
     for (const std::size_t side : {0, 1}) {
-      if (site.type(side).is(Null) || (site.type(side).is(String) && site.type(1 - side).is(Boolean) && site.conf.ansi()))
+      if (site.type(side).is(Null) ||
+          (site.type(side).is(String) && site.type(1 - side).is(Boolean) && site.conf.ansi()))
         cast_argument(site, side, Boolean);
     }
     if (!unify_operands(site).is(Boolean)) reject_operand_type(site, R"("BOOLEAN")");
@@ -178,14 +204,16 @@ ExprPtr bind_not_equal(CallSite& site) { return call_at(site, "not", {call_at(si
 
 ExprPtr bind_between(CallSite& site) {
   site.expect_count(3);
-  return site.defined_as(call_at(site, "and", {call_at(site, ">=", {site[0], site[1]}), call_at(site, "<=", {site[0], site[2]})}));
+  return site.defined_as(call_at(
+      site, "and", {call_at(site, ">=", {site[0], site[1]}), call_at(site, "<=", {site[0], site[2]})}));
 }
 
 }  // namespace
 
 void add_comparisons(FunctionRegistry& registry) {
   using enum Relation;
-  registry.add({"=", kSqlOnly, "Whether two values are equal. NaN equals NaN.", comparison("=", Equal), {"=="}});
+  registry.add(
+      {"=", kSqlOnly, "Whether two values are equal. NaN equals NaN.", comparison("=", Equal), {"=="}});
   registry.add({"!=", kSqlOnly, "Whether two values differ.", bind_not_equal, {"<>"}});
   registry.add({"<=>", kSqlOnly, "Equality under which NULL equals NULL.", bind_null_safe_equality});
   registry.add({"equal_null", "col1, col2", "The same as `<=>`.", bind_null_safe_equality});
@@ -193,10 +221,14 @@ void add_comparisons(FunctionRegistry& registry) {
   registry.add({"<=", kSqlOnly, "Less than or equal.", comparison("<=", LessOrEqual)});
   registry.add({">", kSqlOnly, "Greater than.", comparison(">", Less, true)});
   registry.add({">=", kSqlOnly, "Greater than or equal.", comparison(">=", LessOrEqual, true)});
-  registry.add({"in", kSqlOnly, "Whether a value is in a list. A miss is NULL if the list holds a NULL.", bind_in});
-  registry.add({"between", kSqlOnly, "Whether a value lies between two others, both included.", bind_between});
-  registry.add({"and", kSqlOnly, "False if either side is, else NULL if either is.", connective(Form::And, "AND")});
-  registry.add({"or", kSqlOnly, "True if either side is, else NULL if either is.", connective(Form::Or, "OR")});
+  registry.add(
+      {"in", kSqlOnly, "Whether a value is in a list. A miss is NULL if the list holds a NULL.", bind_in});
+  registry.add(
+      {"between", kSqlOnly, "Whether a value lies between two others, both included.", bind_between});
+  registry.add(
+      {"and", kSqlOnly, "False if either side is, else NULL if either is.", connective(Form::And, "AND")});
+  registry.add(
+      {"or", kSqlOnly, "True if either side is, else NULL if either is.", connective(Form::Or, "OR")});
   registry.add({"not", kSqlOnly, "The opposite of a boolean.", bind_not, {"!"}});
 }
 
