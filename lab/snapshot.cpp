@@ -46,8 +46,8 @@ std::string stage_lines(const sim::StageRecord& stage) {
                                        "shuffle_write_bytes", "output_records", "spill_disk_bytes"});
   const auto failed = std::ranges::count_if(
       stage.tasks, [](const sim::TaskRecord& task) { return task.failure.has_value(); });
-  std::string text = fmt::format("stage {}.{} ({}): {} ms, {} tasks{}\n", stage.id, stage.attempt, stage.name,
-                                 sim::whole_ms(stage.duration), stage.task_count,
+  std::string text = fmt::format("stage {}.{} ({}): {} ms, tasks: {}{}\n", stage.id, stage.attempt,
+                                 stage.name, sim::whole_ms(stage.duration), stage.task_count,
                                  failed == 0 ? "" : fmt::format(", {} failed or killed", failed));
   for (const sim::Metric& metric : sim::task_metrics()) {
     if (stage.task_count == 1 || !std::ranges::contains(kKept, metric.name)) continue;

@@ -49,14 +49,16 @@ variants:
     expect: *healthy
   too-many-cores:
     about: >
-      No group is hot and each would fit, but sixteen tasks at once share a heap that is no larger than before.
+      No group is hot and each would fit, but sixteen tasks at once share a heap hardly larger than before.
+      The job may get through in the end, since each retry has fewer tasks beside it.
     cluster: {node_type_id: crowded, num_workers: 1}
-    data: &large-even-groups {s3://fleet/messages/: {rows: 280e6}}
     events: null
+    expect:
+      - exists(executors, e -> e.removal_reason like '%code 52%')
+      - exists(flatten(stages.tasks), t -> t.failure like 'ExecutorLostFailure%')
   fewer-cores:
     about: The same groups and the same memory, four tasks at a time.
     cluster: {num_workers: 1}
-    data: *large-even-groups
     events: null
     expect: *healthy
   pandas-group:
@@ -73,18 +75,20 @@ variants:
       - error.message like '%ExecutorLostFailure%'
       - size(filter(executors, e -> e.removal_reason like '%code 137%')) >= 4
   hungry-udf:
-    about: >
-      The UDF turns each row into 50 kB, and a worker holds a batch of 10,000 rows at once.
-    program: |
-      render = F.pandas_udf(lambda bodies: bodies * 500, "string")
+    about: The UDF turns each row into 100 kB, and a worker holds a batch of 10,000 rows at once.
+    scale: 10e6
+    data: &few-rows {s3://fleet/messages/: {rows: 20e6, files: 16}}
+    events: null
+    program: &render |
+      render = F.pandas_udf(lambda bodies: bodies * 1000, "string")
       messages = spark.read.parquet("s3://fleet/messages/")
       print(messages.agg(F.max(F.length(render("body")))).first())
     expect: *container-killed
   smaller-batches:
     about: The hungry UDF again, with 500 rows in a batch.
     cluster: {spark_conf: {spark.sql.execution.arrow.maxRecordsPerBatch: 500}}
-    program: |
-      render = F.pandas_udf(lambda bodies: bodies * 500, "string")
-      messages = spark.read.parquet("s3://fleet/messages/")
-      print(messages.agg(F.max(F.length(render("body")))).first())
+    scale: 10e6
+    data: *few-rows
+    events: null
+    program: *render
     expect: *healthy

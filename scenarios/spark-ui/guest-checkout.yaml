@@ -1,7 +1,7 @@
 title: Guest checkouts pile onto one task
 about: >
   A campaign brought 300 million orders from guests, who all share customer_id 0. Adaptive execution would
-  split their partition, but an old cluster setting turned it off. One task reads 40 GB where the median
+  split their partition, but an old cluster setting turned it off. One task reads nearly 40 GB where the median
   reads 300 MB; both figures hold together only at about 750 shuffle partitions, so the cluster has that many.
 scale: 10_000
 

@@ -1,7 +1,7 @@
 title: 199 of 200 tasks are done, and the cluster sits idle
 about: >
   Clicks on pages without a product carry product_id -1. A join sends all rows of one key to one task, so
-  that task works alone for a quarter of an hour after the others have finished in seconds. Compare the
+  that task works alone for over ten minutes after the others have finished in seconds. Compare the
   median with the max in the slowest stage.
 scale: 10_000
 

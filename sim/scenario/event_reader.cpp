@@ -45,8 +45,9 @@ ValueChange read_value_change(const yaml::Fields& fields, Tables& tables) {
   const yaml::Node& value = fields.need_even_null("value");
   change.field = rows.field_named(fields.need("column"));
   change.value = read_value(value, rows.schema[change.field].type);
-  change.text = fmt::format("{} = {}", rows.schema[change.field].name,
-                            change.value.is_null(0) ? "NULL" : in_quotes(value.scalar));
+  const std::string shown = change.value.type().is_numeric() ? value.scalar : in_quotes(value.scalar);
+  change.text =
+      fmt::format("{} = {}", rows.schema[change.field].name, change.value.is_null(0) ? "NULL" : shown);
   return change;
 }
 

@@ -21,7 +21,10 @@ def test_report_tells_the_story_of_a_failure(firedrill):
 
 
 def test_scaled_results_are_marked(scenario):
-    text = "data: {/t: {rows: 200_000, columns: {id: {sequence: 0}}}}\nprogram: print(spark.read.parquet('/t').count())"
+    text = """
+        data: {/t: {rows: 200_000, columns: {id: {sequence: 0}}}}
+        program: print(spark.read.parquet("/t").count())
+    """
     assert re.search(r"  200\n  \(Scaled: .* 1,000\.", scenario(text).run("--scale", "1e3").stdout)
     assert "Scaled" not in scenario(text).run().stdout
 

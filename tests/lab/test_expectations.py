@@ -18,7 +18,8 @@ def test_names_that_expect_sees(scenario):
         "error is null and error.line is null and size(findings) = 0",
         "not array_contains(findings.cause, 'data_skew')",
         "stages[0].input_records.total = 1000 and stages[0].summary.input_records.max = 250",
-        "slowest_stage.elapsed = array_max(stages.elapsed) and slowest_stage.duration.max <= slowest_stage.elapsed",
+        "slowest_stage.elapsed = array_max(stages.elapsed)",
+        "slowest_stage.duration.max <= slowest_stage.elapsed",
         "exists(calls, c -> c.name = 'count' and size(c.jobs) > 0)",
         "(select count(*) from range(4)) = size(stages[0].tasks)",
     ]

@@ -62,13 +62,17 @@ std::string cluster_text(const sim::Simulation& simulation) {
   return text;
 }
 
-std::string timeline_text(const sim::Record& record) {
+std::string timeline_text(const sim::Record& record, const sim::ApplicationRecord& application) {
   constexpr std::size_t kMostEvents = 30;
   std::multimap<sim::Instant, std::string> events;
   for (const auto& [at, description] : record.actions) events.emplace(at, "scenario: " + description);
   for (const sim::ClusterRecord& cluster : record.clusters) {
     for (const auto& [at, type, message] : cluster.events)
       events.emplace(at, fmt::format("cluster: {} {}", type, message));
+  }
+  for (const sim::ExecutorRecord& executor : application.executors) {
+    if (executor.removed)
+      events.emplace(*executor.removed, fmt::format("executor {}: {}", executor.id, executor.removal_reason));
   }
   std::vector<TextRow> rows;
   for (const auto& [at, text] : events | std::views::take(kMostEvents))
@@ -150,7 +154,8 @@ std::string report_text(const sim::Scenario& scenario, const sim::Record& record
   return printable(
       verdict_text(record, attempt) +
       section(outline.title.empty() ? "About" : outline.title, about_text(outline, invocation.variant)) +
-      section("Cluster", cluster_text(scenario.simulation)) + section("Timeline", timeline_text(record)) +
+      section("Cluster", cluster_text(scenario.simulation)) +
+      section("Timeline", timeline_text(record, attempt.application)) +
       section("Program", program_lines_text(program, attempt)) +
       section("Output", output_text(attempt, scenario.largest_weight)) +
       section("Standard error", attempt.stderr_text) + section("Error", error_text(program, attempt)) +

@@ -67,8 +67,8 @@ std::string failure_reasons(const sim::StageRecord& stage) {
   for (const sim::TaskRecord& task : stage.tasks) {
     if (sim::result_name(task) != "FAILED" || reasons.size() == kMostFailureReasons) continue;
     const std::string reason = split(sim::failure_text(*task.failure), '\n').front();
-    if (std::ranges::contains(reasons, reason)) continue;
-    reasons.push_back(reason);
+    if (std::ranges::contains(reasons, task.failure->message)) continue;
+    reasons.push_back(task.failure->message);
     text += wrapped(fmt::format("task {} failed on executor {}: {}", task.index, task.executor, reason),
                     kPageWidth - 4);
   }

@@ -33,7 +33,7 @@ PROGRAMS = {
     "skewed join": 'orders.join(customers, "customer_id").write.parquet("/out")',
     "group by category": 'orders.join(customers, "customer_id").groupBy("country").sum("qty").collect()',
     "group by key": 'orders.groupBy("customer_id").sum("qty").write.parquet("/out")',
-    "range and remainder": 'orders.filter("order_id < 600000 and order_id % 2 = 0").sort("note").write.parquet("/out")',
+    "sorted": 'orders.filter("order_id < 600000 and order_id % 2 = 0").sort("note").write.parquet("/out")',
 }
 
 
