@@ -25,7 +25,7 @@ ExprPtr bind_from_csv(CallSite& site) {
          fmt::format("Unsupported data type \"{}\".", field.type.sql_name()));
   }
   const CsvOptions csv(options, site.conf, CsvOptions::Use::Read);
-  return parsing_call(site, type, options, [csv](const DataType& row_type) {
+  return parsing_call(site, type, options, Nulls::Propagate, [csv](const DataType& row_type) {
     return std::make_shared<CsvParser>(csv, row_type.fields(), row_type.fields());
   });
 }

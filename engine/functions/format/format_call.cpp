@@ -55,8 +55,12 @@ DataType take_schema(CallSite& site) {
   const std::string text(site.constant(1).text(0));
   site.arguments.pop_back();
   const auto json = nlohmann::ordered_json::parse(text, nullptr, /*allow_exceptions=*/false);
-  return (json.is_object() || json.is_string() ? type_from_json(json) : sql::parse_data_type(text))
-      .as_nullable();
+  if (json.is_object() || json.is_string()) return type_from_json(json).as_nullable();
+  try {
+    return sql::parse_data_type(text).as_nullable();
+  } catch (const SparkError& error) {
+    fail_analysis("PARSE_SYNTAX_ERROR", error.message());
+  }
 }
 
 void expect_text(CallSite& site, std::size_t index) {
@@ -70,7 +74,8 @@ std::string variant_of(const Options& options, const Conf& conf) {
                      conf.flag("spark.sql.jsonGenerator.ignoreNullFields"));
 }
 
-ExprPtr parsing_call(CallSite& site, const DataType& type, const Options& options, MakeParser make_parser) {
+ExprPtr parsing_call(CallSite& site, const DataType& type, const Options& options, Nulls nulls,
+                     MakeParser make_parser) {
   expect_text(site, 0);
   const ParseMode mode = parse_mode(options);
   if (mode == ParseMode::DropMalformed) {
@@ -95,7 +100,7 @@ ExprPtr parsing_call(CallSite& site, const DataType& type, const Options& option
         .with_nulls_of(parsed.rows);
   };
   return site.scalar(type, {.kernel = kernel,
-                            .nulls = Nulls::PropagateOrProduce,
+                            .nulls = nulls,
                             .can_fail = mode == ParseMode::FailFast,
                             .variant = variant_of(options, site.conf)});
 }

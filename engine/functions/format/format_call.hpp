@@ -23,7 +23,8 @@ std::string variant_of(const Options& options, const Conf& conf);
 // The call that parses its argument into `type`. The parser is made for that type less the corrupt-record
 // column.
 using MakeParser = std::function<std::shared_ptr<RecordParser>(const DataType& row_type)>;
-ExprPtr parsing_call(CallSite& site, const DataType& type, const Options& options, MakeParser make_parser);
+ExprPtr parsing_call(CallSite& site, const DataType& type, const Options& options, Nulls nulls,
+                     MakeParser make_parser);
 
 // The call that describes its constant argument, which Spark's errors name `parameter`.
 ExprPtr schema_call(CallSite& site, std::string_view parameter, const Options& options,

@@ -27,9 +27,10 @@ ExprPtr bind_from_json(CallSite& site) {
         "INVALID_JSON_MAP_KEY_TYPE",
         fmt::format("Input schema \"{}\" can only contain STRING as a key type for a MAP.", type.sql_name()));
   }
-  return parsing_call(site, type, options, [options, conf = site.conf](const DataType& row_type) {
-    return std::make_shared<JsonParser>(row_type, options, conf, JsonParser::Origin::Function);
-  });
+  return parsing_call(
+      site, type, options, Nulls::PropagateOrProduce, [options, conf = site.conf](const DataType& row_type) {
+        return std::make_shared<JsonParser>(row_type, options, conf, JsonParser::Origin::Function);
+      });
 }
 
 ExprPtr bind_to_json(CallSite& site) {

@@ -22,7 +22,8 @@ def test_types_follow_parquet_and_not_arrows_description(firedrill):
     pq.write_table(pa.table(columns), firedrill.folder / "in.parquet")
     assert firedrill.prints("""
         df = spark.read.parquet("in.parquet").filter("zoned > '2024-03-14' and unsigned > 1 and small = 255")
-        for (name, kind), text in zip(df.dtypes, df.select([F.col(c).cast("string") for c in df.columns]).first()):
+        texts = df.select([F.col(c).cast("string") for c in df.columns]).first()
+        for (name, kind), text in zip(df.dtypes, texts):
             print(name, kind, text)
     """).splitlines() == [
         "category string a",
