@@ -95,7 +95,7 @@ class Bench:
 
 
 def fit_prices(stages: list[tuple[str, Stage, Stage]], estimates: dict[str, float]) -> dict[str, float]:
-    """Least squares on the logarithms of both times and prices, so errors are relative and prices positive."""
+    """Least squares on the logarithms of times and prices, so errors are relative and prices positive."""
     names = sorted({name for _, _, ours in stages for name in ours.work})
     work = np.array([[ours.work.get(name, 0) for name in names] for _, _, ours in stages], dtype=float)
     measured = np.log([cpu_time(real) for _, real, _ in stages])
@@ -171,9 +171,8 @@ def judge_pairs(bench: Bench) -> bool:
         mine = [ours[name_of[repr(workload)]].milliseconds for workload in pair]
         agree = (theirs[1] < theirs[0]) == (mine[1] < mine[0])
         agreed += agree
-        print(
-            f"| {change} | {theirs[0]:.0f} → {theirs[1]:.0f} | {mine[0]} → {mine[1]} | {'yes' if agree else 'no'} |"
-        )
+        times = f"{theirs[0]:.0f} → {theirs[1]:.0f} | {mine[0]} → {mine[1]}"
+        print(f"| {change} | {times} | {'yes' if agree else 'no'} |")
     print(f"\nAgreed on which is faster in {agreed} of {len(PAIRS)} pairs.")
     return agreed == len(PAIRS)
 

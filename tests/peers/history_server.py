@@ -52,7 +52,7 @@ def free_port() -> int:
 def history_server(spark: Path, logs: Path) -> Iterator[str]:
     """The REST address of the one application in `logs`."""
     port = free_port()
-    options = f"-Dspark.history.fs.logDirectory={logs} -Dspark.history.ui.port={port} -Dspark.port.maxRetries=0"
+    options = f"-Dspark.history.fs.logDirectory={logs} -Dspark.history.ui.port={port}"
     command = [str(spark_home(spark) / "bin/spark-class"), "org.apache.spark.deploy.history.HistoryServer"]
     environment = spark_environment(spark) | {"SPARK_HISTORY_OPTS": options}
     applications = f"http://{LOOPBACK}:{port}/api/v1/applications"
@@ -87,7 +87,10 @@ def comparisons(attempt: Json, api: str) -> Iterator[tuple[str, Any, Any]]:
     yield "executors", alive, {each["id"]: each["isActive"] for each in get(f"{api}/allexecutors")}
 
     for stage in attempt["stages"]:
-        name, url = f"stage {stage['id']}.{stage['attempt']}", f"{api}/stages/{stage['id']}/{stage['attempt']}"
+        name, url = (
+            f"stage {stage['id']}.{stage['attempt']}",
+            f"{api}/stages/{stage['id']}/{stage['attempt']}",
+        )
         tasks = sorted((task["result"], task["duration_ms"]) for task in stage["tasks"])
         listed = get(f"{url}/taskList?length=100000")
         yield f"{name} tasks", tasks, sorted((task["status"], task["duration"]) for task in listed)
@@ -108,7 +111,14 @@ def comparisons(attempt: Json, api: str) -> Iterator[tuple[str, Any, Any]]:
 def main() -> int:
     options = argument_parser(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as logs:
-        command = [options.firedrill, "run", PROGRAMS / "skewed_run.yaml", "--json", "--event-log", f"{logs}/run"]
+        command = [
+            options.firedrill,
+            "run",
+            PROGRAMS / "skewed_run.yaml",
+            "--json",
+            "--event-log",
+            f"{logs}/run",
+        ]
         record = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
         attempt = record["runs"][0]["tasks"][0]["attempts"][0]
         with history_server(options.spark, Path(logs)) as api:
@@ -116,8 +126,8 @@ def main() -> int:
     differing = [entry for entry in compared if entry[1] != entry[2]]
     for what, ours, theirs in differing:
         print(f"{what}: the record has {ours}, the History Server {theirs}")
-    stages = len(attempt["stages"])
-    print(f"{len(compared) - len(differing)} of {len(compared)} comparisons agree, over {stages} stage attempts.")
+    agreed, stages = len(compared) - len(differing), len(attempt["stages"])
+    print(f"{agreed} of {len(compared)} comparisons agree, over {stages} stage attempts.")
     return 1 if differing else 0
 
 

@@ -19,7 +19,9 @@ Json = dict[str, Any]
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--firedrill", type=Path, required=True, help="the program to check")
-    parser.add_argument("--spark", type=Path, required=True, help="a conda environment with PySpark and a JDK")
+    parser.add_argument(
+        "--spark", type=Path, required=True, help="a conda environment with PySpark and a JDK"
+    )
     return parser
 
 
@@ -91,7 +93,9 @@ class Stage:
     @property
     def cpu_nanoseconds(self) -> list[int]:
         """Of each task, in order of partition."""
-        return [m["Executor CPU Time"] + m["Executor Deserialize CPU Time"] for _, m in sorted(self.tasks.items())]
+        return [
+            m["Executor CPU Time"] + m["Executor Deserialize CPU Time"] for _, m in sorted(self.tasks.items())
+        ]
 
 
 @dataclass

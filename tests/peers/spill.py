@@ -8,7 +8,9 @@ CONF = {"spark.driver.memory": "512m"}  # In local mode the driver is the execut
 
 
 def spilling_tasks(query: Query) -> list[list[int]]:
-    return [sorted(task for task, m in stage.tasks.items() if m["Disk Bytes Spilled"]) for stage in query.stages]
+    return [
+        sorted(task for task, m in stage.tasks.items() if m["Disk Bytes Spilled"]) for stage in query.stages
+    ]
 
 
 def spilled_mebibytes(query: Query, metric: str) -> int:

@@ -46,9 +46,15 @@ FIT = {
     "sort_numbers": Workload("SELECT customer, amount FROM facts SORT BY customer"),
     "sort_strings": Workload("SELECT * FROM texts SORT BY token"),
     "broadcast_join": Workload("SELECT amount, region FROM facts JOIN shops ON shop = shops.id"),
-    "merge_join": Workload("SELECT amount, name FROM facts JOIN customers c ON customer = c.id", NO_BROADCAST),
-    "hash_join": Workload("SELECT /*+ SHUFFLE_HASH(c) */ city, name FROM texts JOIN customers c ON customer = c.id"),
-    "nested_loop": Workload("SELECT count(*) FROM customers c JOIN shops s ON c.id < s.region AND s.id < 200"),
+    "merge_join": Workload(
+        "SELECT amount, name FROM facts JOIN customers c ON customer = c.id", NO_BROADCAST
+    ),
+    "hash_join": Workload(
+        "SELECT /*+ SHUFFLE_HASH(c) */ city, name FROM texts JOIN customers c ON customer = c.id"
+    ),
+    "nested_loop": Workload(
+        "SELECT count(*) FROM customers c JOIN shops s ON c.id < s.region AND s.id < 200"
+    ),
     "window": Workload("SELECT sum(id) OVER (PARTITION BY city ORDER BY id) FROM texts"),
     "explode": Workload("SELECT id, explode(array(shop, customer, hot)) FROM facts"),
 }
@@ -56,7 +62,9 @@ FIT = {
 # Never seen by the fit.
 HELD_OUT = {
     "filter_project": Workload("SELECT id, amount * qty FROM facts WHERE qty > 2 AND shop < 700"),
-    "revenue_by_shop": Workload("SELECT shop, qty, sum(amount * qty), avg(amount) FROM facts GROUP BY shop, qty"),
+    "revenue_by_shop": Workload(
+        "SELECT shop, qty, sum(amount * qty), avg(amount) FROM facts GROUP BY shop, qty"
+    ),
     "distinct_pairs": Workload("SELECT DISTINCT shop, hot FROM facts"),
     "count_distinct": Workload("SELECT city, count(DISTINCT customer) FROM texts GROUP BY city"),
     "rollup": Workload("SELECT shop, qty, sum(amount) FROM facts GROUP BY ROLLUP(shop, qty)"),
@@ -72,9 +80,12 @@ HELD_OUT = {
     "anti_join": Workload("SELECT c.* FROM customers c LEFT ANTI JOIN facts ON hot = c.id", NO_BROADCAST),
     "rank_per_shop": Workload("SELECT id, rank() OVER (PARTITION BY shop ORDER BY amount) FROM facts"),
     "union_totals": Workload(
-        "SELECT customer, count(*) FROM (SELECT customer FROM texts UNION ALL SELECT hot FROM facts) GROUP BY 1"
+        "SELECT customer, count(*) FROM (SELECT customer FROM texts"
+        " UNION ALL SELECT hot FROM facts) GROUP BY 1"
     ),
-    "string_functions": Workload("SELECT upper(city), substring(note, 5, 20), concat(city, token) FROM texts"),
+    "string_functions": Workload(
+        "SELECT upper(city), substring(note, 5, 20), concat(city, token) FROM texts"
+    ),
     "json_to_parquet": Workload("SELECT * FROM texts_json", sink="parquet"),
     "csv_totals": Workload("SELECT shop, sum(amount), max(customer) FROM facts_csv GROUP BY shop"),
     "compaction": Workload("SELECT /*+ REPARTITION(2) */ * FROM crumbs", sink="parquet"),
@@ -92,7 +103,8 @@ SALTED = (
     " ON hot = c.id AND if(hot = 0, f.id % 16, 0) = salt"
 )
 SALTED_EVERYWHERE = (
-    "SELECT f.id, amount, name FROM facts f JOIN (SELECT id, name, explode(sequence(0, 7)) AS salt FROM customers) c"
+    "SELECT f.id, amount, name FROM facts f JOIN"
+    " (SELECT id, name, explode(sequence(0, 7)) AS salt FROM customers) c"
     " ON customer = c.id AND f.id % 8 = salt"
 )
 
@@ -102,7 +114,10 @@ PAIRS = {
     "aqe_splits_skew": (HOT_JOIN, replace(HOT_JOIN, conf=NO_BROADCAST | SPLIT_SKEW)),
     "broadcast_small_table": (SHOP_JOIN, replace(SHOP_JOIN, conf={})),
     "broadcast_hot_join": (HOT_JOIN, Workload(JOIN.format(hint="/*+ BROADCAST(c) */", key="hot", where=""))),
-    "filter_hot_key": (HOT_JOIN, replace(HOT_JOIN, sql=JOIN.format(hint="", key="hot", where="WHERE hot != 0"))),
+    "filter_hot_key": (
+        HOT_JOIN,
+        replace(HOT_JOIN, sql=JOIN.format(hint="", key="hot", where="WHERE hot != 0")),
+    ),
     "filter_early": (
         EVEN_JOIN,
         replace(EVEN_JOIN, sql=JOIN.format(hint="", key="customer", where="WHERE qty = 1")),
@@ -113,6 +128,8 @@ PAIRS = {
     "too_many_partitions": (replace(RANKS, conf=partitions(8)), replace(RANKS, conf=partitions(1000))),
     "needless_repartition": (
         HELD_OUT["revenue_by_shop"],
-        Workload(HELD_OUT["revenue_by_shop"].sql.replace("facts", "(SELECT /*+ REPARTITION(8) */ * FROM facts)")),
+        Workload(
+            HELD_OUT["revenue_by_shop"].sql.replace("facts", "(SELECT /*+ REPARTITION(8) */ * FROM facts)")
+        ),
     ),
 }
