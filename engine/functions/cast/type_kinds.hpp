@@ -2,7 +2,11 @@
 
 #include "engine/types/data_type.hpp"
 
-// `using namespace type_kinds` may be repeated within a unity build, which `using enum` may not.
+// Short names for the kinds. Unlike `using enum`, `using namespace` may be repeated within a unity build.
+// CalendarInterval is not here, since it also names the type of its values.
 namespace firedrill::type_kinds {
-using enum TypeKind;
+using TypeKind::Null, TypeKind::Boolean, TypeKind::Byte, TypeKind::Short, TypeKind::Integer, TypeKind::Long,
+    TypeKind::Float, TypeKind::Double, TypeKind::Decimal, TypeKind::String, TypeKind::Binary, TypeKind::Date,
+    TypeKind::Timestamp, TypeKind::TimestampNtz, TypeKind::YearMonthInterval, TypeKind::DayTimeInterval,
+    TypeKind::Array, TypeKind::Map, TypeKind::Struct;
 }  // namespace firedrill::type_kinds
