@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/expr/build.hpp"
 #include "engine/planner/aggregates.hpp"
 #include "engine/planner/dynamic_pruning.hpp"
 #include "engine/planner/file_scan.hpp"
@@ -46,6 +47,18 @@ PhysicalPtr plan_scan(const PlanPtr& plan) {
   if (const auto* cached = source->as<CachedRelation>())
     return projecting(items, plan_cache_scan(*cached, references(items), condition));
   return nullptr;
+}
+
+// Spark shuffles a grouped Python function's keys beside its arguments, even those that are arguments too.
+PlanPtr with_key_copies(const PlanPtr& plan) {
+  const auto* map = plan->as<MapInPython>();
+  if (map == nullptr || map->keys.empty()) return plan;
+  Exprs items = plan->child()->output();
+  const ColumnIds arguments = references(map->arguments);
+  for (const ExprPtr& key : map->keys) {
+    if (key->is<Attribute>() && arguments.contains(id_of(key))) items.push_back(alias(key, name_of(key)));
+  }
+  return with_children(plan, {make_plan(Project{std::move(items)}, plan->children())});
 }
 
 Exchange exchange_for(const Repartition& repartition, const Conf& conf) {
@@ -159,7 +172,8 @@ int PlanningContext::leaf_parallelism() const {
 
 PlanPtr prepare_for_planning(const PlanPtr& optimized, const Conf& conf) {
   return rewrite_up(optimized, [&](const PlanPtr& plan) {
-    return plan->children().empty() ? plan->rebuilt({}, {}) : expand_distinct_aggregates(plan, conf);
+    return plan->children().empty() ? plan->rebuilt({}, {})
+                                    : with_key_copies(expand_distinct_aggregates(plan, conf));
   });
 }
 

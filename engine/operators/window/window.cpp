@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/expr/aggregate_function.hpp"
 #include "engine/operators/operators.hpp"
 #include "engine/operators/window/window_input.hpp"
 #include "engine/rows/compression.hpp"
@@ -74,6 +75,9 @@ class RankLimit final : public BlockingOperator {
     for (std::size_t partition = 0; partition < partition_weights.size(); ++partition) {
       RowIndex end = starts[partition];
       while (end < starts[partition + 1] && ranks.at<std::int32_t>(end) <= limit_.limit) ++end;
+      // Spark hands on a row before it knows its rank. The filter above drops it.
+      const bool has_ties = limit_.rank->as<WindowCall>()->function->kind != WindowFunction::Kind::RowNumber;
+      if (has_ties && end < starts[partition + 1]) ++end;
       // Each partition of the full size keeps `limit` rows, however few of them exist.
       const std::int64_t count = std::max<std::int64_t>(1, end - starts[partition]);
       const std::int64_t most = mul_div(partition_weights[partition], std::max(count, limit_.limit), count);

@@ -56,7 +56,8 @@ def test_the_final_plan_names_a_skew_split(firedrill):
 
 
 def test_the_final_plan_names_a_switch_to_broadcast(firedrill):
-    program = 'spark.conf.set("spark.sql.adaptive.autoBroadcastJoinThreshold", "2k")\njoined.collect()\njoined.explain()'
+    program = 'spark.conf.set("spark.sql.adaptive.autoBroadcastJoinThreshold", "2k")\n'
+    program += "joined.collect()\njoined.explain()"
     final, initial = plan(firedrill, SKEWED_JOIN + program).split("Initial Plan")
     assert "BroadcastHashJoin" in final
     assert final.count("AQEShuffleRead local") == 2

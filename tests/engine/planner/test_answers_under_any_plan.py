@@ -54,7 +54,7 @@ CONDITIONS = {
     "a > b + 6": lambda x, y: x[1] > y[1] + 6,
     "a.k = b.k and b * b < 0": lambda x, y: False,
 }
-HINTS = ["coalesce(9)", "coalesce(9)", "broadcast(a)", "broadcast(b)", "shuffle_hash(a)", "shuffle_replicate_nl(a)"]
+HINTS = "coalesce(9) coalesce(9) broadcast(a) broadcast(b) shuffle_hash(a) shuffle_replicate_nl(a)".split()
 for kind, condition, hint in itertools.product("inner left right full semi anti".split(), CONDITIONS, HINTS):
     rows, context = answer(f"select /*+ {hint} */ * from a {kind} join b on {condition}")
     assert rows == joined(kind, CONDITIONS[condition]), context
