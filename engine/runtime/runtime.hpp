@@ -29,6 +29,7 @@ struct PlanNode {
   std::string name;
   std::string text;
   std::vector<PlanNode> children;
+  std::optional<std::int64_t> rows;  // That it put out, where they were counted.
 };
 struct PlanDescription {
   std::string text;  // As explain() prints it.

@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "engine/base/conf.hpp"
+#include "engine/execution/hot_key.hpp"
 #include "engine/runtime/runtime.hpp"
 #include "sim/driver/driver.hpp"
 #include "sim/kernel/time.hpp"
+#include "sim/record/finding.hpp"
 
 // All that happened in a simulation. Every output reads this and nothing else. It holds nothing about the
 // host. Sizes and counts are full size.
@@ -71,6 +73,7 @@ struct TaskRecord {
   std::optional<TaskFailure> failure;
   std::optional<Instant> resubmitted;  // It succeeded, but its output was lost while the stage still ran.
   TaskMetrics metrics;
+  bool running = false;  // When its event log was cut off. Its duration is the time so far.
 };
 std::string_view result_name(const TaskRecord& task);  // "SUCCESS", "FAILED" or "KILLED"
 
@@ -90,6 +93,8 @@ struct StageRecord {
   std::vector<TaskRecord> tasks;  // In order of launch.
   // What its successful tasks spent their CPU time on: units of each entry of the cost table, by name.
   std::vector<std::pair<std::string_view, std::int64_t>> work;
+  std::optional<HotKey> hot_key;
+  bool running = false;  // When its event log was cut off.
 };
 
 // A stage as a job lists it. One with no StageRecord was skipped.
@@ -206,12 +211,6 @@ struct ClusterRecord {
 struct ActionRecord {
   Instant at;
   std::string description;
-};
-
-struct Finding {
-  std::string cause;
-  std::string evidence;
-  std::vector<std::string> fixes;
 };
 
 struct Expectation {

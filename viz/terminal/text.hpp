@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/record/figures.hpp"
 #include "sim/record/summary.hpp"
 
 // Pieces of plain text that every terminal view is made of.
@@ -16,10 +17,7 @@ inline constexpr std::size_t kPageWidth = 100;
 // cannot steer the terminal.
 std::string printable(std::string_view text);
 
-std::string duration_text(std::int64_t ms);                      // "12 ms", "8.1 s", "14m 05s", "1h 40m"
-std::string size_text(std::int64_t bytes);                       // "300.2 MiB"
-std::string count_text(std::int64_t count);                      // "2,000,000"
-std::string counted(std::int64_t count, std::string_view noun);  // "1 task", "1,200 tasks"
+using sim::count_text, sim::counted, sim::duration_text, sim::size_text;
 std::string metric_text(std::int64_t value, sim::Metric::Unit unit);
 
 std::vector<std::string> lines_of(std::string_view text);  // A closing newline adds none.
