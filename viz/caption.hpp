@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace firedrill::viz {
+
+// What a report can say that the record does not. All of it may be left out.
+struct Caption {
+  std::string title;
+  std::string about;
+  std::string variant;  // Empty for the scenario as it is written.
+  std::string variant_about;
+  std::int64_t largest_weight = 1;  // The most rows that one row of the data stands for.
+};
+
+}  // namespace firedrill::viz
