@@ -13,8 +13,11 @@ namespace firedrill::cli {
 
 int submit(const SubmitOptions& options) {
   const auto& [host, conf, seed, event_log] = options.simulation;
+  sim::Program program = sim::read_program(options.program);
+  program.arguments = options.arguments;
+  program.arguments.append_range(options.verbatim_arguments);
   sim::Simulation simulation{
-      .program = sim::read_program(options.program),
+      .jobs = {sim::single_program_job(std::move(program))},
       .options = {.python = host.python,
                   .seed = static_cast<std::uint64_t>(seed.value_or(0)),
                   .threads = host.threads},
@@ -24,10 +27,8 @@ int submit(const SubmitOptions& options) {
       .print = print,
       .print_error = print_error,
   };
-  simulation.program.arguments = options.arguments;
-  simulation.program.arguments.append_range(options.verbatim_arguments);
   if (!options.master.empty()) simulation.conf["spark.master"] = options.master;
-  if (!options.cluster.empty()) simulation.cluster = sim::read_cluster_file(options.cluster);
+  if (!options.cluster.empty()) simulation.clusters = {sim::read_cluster_file(options.cluster)};
 
   const sim::Record record = sim::simulate(simulation);
   for (const std::string& notice : record.notices)

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,6 +24,7 @@ struct Program {
   // or working folder. A submitted one is a plain script.
   bool in_scenario = false;
   std::vector<std::filesystem::path> python_path;
+  std::map<std::string, std::string> parameters;  // A notebook's widgets, or the :names of SQL.
 };
 
 struct DriverOptions {
@@ -58,6 +60,10 @@ class DriverHost {
   // The program stops once after each of these lines has run, to call after_line().
   [[nodiscard]] virtual std::vector<int> watched_lines() const = 0;
   virtual void after_line(int line) = 0;
+
+  // dbutils.jobs.taskValues, as JSON.
+  virtual void set_task_value(const std::string& key, std::string json) = 0;
+  virtual std::optional<std::string> task_value(const std::string& task, const std::string& key) = 0;
 };
 
 struct ProgramError {

@@ -17,24 +17,33 @@ Cluster::Cluster(EventLoop& loop, ClusterSpec spec, ClusterRecord& record)
       spec_(std::move(spec)),
       record_(record),
       driver_(loop, kDriverNode, "driver", spec_.driver) {
-  record_ = {.key = spec_.key,
-             .node_type = spec_.worker.name,
-             .driver_node_type = spec_.driver.name,
-             .workers = spec_.workers};
+  record_.key = spec_.key + spec_.name_suffix;
+  record_.node_type = spec_.worker.name;
+  record_.driver_node_type = spec_.driver.name;
+  record_.workers = spec_.workers;
 }
 
 void Cluster::log(std::string type, std::string message) {
   record_.events.push_back({loop_.now(), std::move(type), std::move(message)});
 }
 
-void Cluster::start() {
-  log("CREATING", fmt::format("Requested a driver and {} workers.", spec_.workers));
-  loop_.run_for(costs::kStartNode);
-  for (int count = 0; count < spec_.workers; ++count) add_worker();
-  log("RUNNING", "The cluster is running.");
+std::optional<SetupFailure> Cluster::prepare(const std::vector<Library>& libraries, Program* /*program*/) {
+  if (!libraries.empty()) not_supported("libraries");
+  if (state_ == State::Defined) {
+    state_ = State::Pending;
+    log("CREATING", fmt::format("Requested a driver and {} workers.", spec_.workers));
+    arrivals_.push_back(loop_.after(costs::kStartNode, [this] {
+      for (int count = 0; count < spec_.workers; ++count) add_worker();
+      state_ = State::Running;
+      log("RUNNING", "The cluster is running.");
+    }));
+  }
+  loop_.run_until([this] { return state_ == State::Running; });
+  return std::nullopt;
 }
 
 void Cluster::terminate() {
+  if (std::exchange(state_, State::Terminated) == State::Terminated) return;
   arrivals_.clear();
   log("TERMINATING", "The run has ended.");
 }
@@ -44,7 +53,8 @@ SparkSettings Cluster::settings_for(const Conf& conf) const {
 }
 
 void Cluster::attach(Application& application, const Conf& conf) {
-  application_ = &application;
+  applications_.push_back(&application);
+  if (std::exchange(executors_, application.share_executors())) return;
   if (spec_.single_node()) {
     application.executors().start_on(driver_);
     return;
@@ -71,8 +81,10 @@ void Cluster::attach(Application& application, const Conf& conf) {
   autoscale();
 }
 
-void Cluster::detach() {
-  application_ = nullptr;
+void Cluster::detach(Application& application) {
+  std::erase(applications_, &application);
+  if (!applications_.empty()) return;
+  executors_ = nullptr;
   autoscaling_.reset();
   next_look_ = {};
 }
@@ -88,7 +100,7 @@ int Cluster::workers() const {
 void Cluster::add_worker() {
   const int id = static_cast<int>(workers_.size());
   Node& node = workers_.emplace_back(loop_, id, fmt::format("worker-{}", id), spec_.worker);
-  if (application_ != nullptr) application_->executors().start_on(node);
+  if (executors_) executors_->start_on(node);
 }
 
 void Cluster::request_workers(int count, std::string_view cause) {
@@ -103,7 +115,7 @@ void Cluster::request_workers(int count, std::string_view cause) {
 
 void Cluster::lose(Node& node) {
   node.cut_off(Duration::max());
-  if (application_ != nullptr) application_->executors().expect_timeout(node);
+  if (executors_) executors_->expect_timeout(node);
   log("NODES_LOST", fmt::format("Lost {}.", node.host()));
   request_workers(1, "AUTORECOVERY");
 }
@@ -122,11 +134,17 @@ void Cluster::autoscale() {
 }
 
 void Cluster::grow(Autoscaling& scaling) {
-  const TaskScheduler& tasks = application_->tasks();
-  const int slots = application_->settings().slots * application_->settings().executors_per_node;
+  int pending = 0;
+  int running = 0;
+  for (const Application* application : applications_) {
+    pending += application->tasks().pending_tasks();
+    running += application->tasks().running_tasks();
+  }
+  const SparkSettings& settings = applications_.front()->settings();
+  const int slots = settings.slots * settings.executors_per_node;
   const int needed =
-      std::min((tasks.pending_tasks() + tasks.running_tasks() + slots - 1) / slots, scaling.most);
-  if (tasks.pending_tasks() == 0 || needed <= workers()) {
+      std::min((pending + running + slots - 1) / slots, scaling.most);
+  if (pending == 0 || needed <= workers()) {
     scaling.backlog_since.reset();
     scaling.step = 1;
     return;
@@ -142,12 +160,12 @@ void Cluster::shrink(Autoscaling& scaling) {
   for (Node& node : workers_) {
     if (node.gone()) continue;
     Instant& last_needed = scaling.last_needed.try_emplace(node.id(), loop_.now()).first->second;
-    if (workers() <= scaling.least || application_->needs(node)) last_needed = loop_.now();
+    if (workers() <= scaling.least || std::ranges::any_of(applications_, [&](Application* each) { return each->needs(node); })) last_needed = loop_.now();
     const bool idle = loop_.now() > last_needed && loop_.now() - last_needed >= scaling.idle_timeout;
     if (!idle) continue;
     node.cut_off(Duration::max());
-    for (Executor& executor : application_->executors().on(node)) {
-      application_->executors().remove(executor, {"Executor killed by driver: it was idle."});
+    for (Executor& executor : executors_->on(node)) {
+      executors_->remove(executor, {"Executor killed by driver: it was idle."});
     }
     log("RESIZING", fmt::format("Resizing to {} workers (AUTOSCALE).", workers()));
   }

@@ -11,7 +11,14 @@
 
 namespace firedrill::sim {
 
-// The machines that an application runs on.
+// Why a task could not start.
+struct SetupFailure {
+  std::string code;  // The task's termination code: "CLUSTER_ERROR", "LIBRARY_INSTALLATION_ERROR".
+  std::string type;  // Of its error.
+  std::string message;
+};
+
+// The machines that applications run on.
 // Models: the time to start a node, the replacement of a lost one, and autoscaling by the policy of Spark's
 // dynamic allocation: double while tasks wait, and give back a node that has been idle and holds nothing.
 // Omits: quotas, spot markets, pools, and the loss of the driver's node.
@@ -19,12 +26,18 @@ class Cluster {
  public:
   Cluster(EventLoop& loop, ClusterSpec spec, ClusterRecord& record);
 
-  void start();  // Returns when it is running.
+  // On a task's strand. Starts the cluster if need be, and returns when the task can run on it.
+  std::optional<SetupFailure> prepare(const std::vector<Library>& libraries, Program* program);
   void terminate();
+  [[nodiscard]] bool terminated() const { return state_ == State::Terminated; }
+  [[nodiscard]] int id() const { return record_.id; }
+  [[nodiscard]] const ClusterSpec& spec() const { return spec_; }
 
   [[nodiscard]] SparkSettings settings_for(const Conf& conf) const;
   void attach(Application& application, const Conf& conf);  // Gives it executors, from now on.
-  void detach();
+  void detach(Application& application);
+  // They live for as long as any application is attached.
+  [[nodiscard]] const std::shared_ptr<Executors>& executors() const { return executors_; }
 
   [[nodiscard]] Node& driver() { return driver_; }
   [[nodiscard]] Node* find_worker(int id);
@@ -32,6 +45,7 @@ class Cluster {
   void log(std::string type, std::string message);
 
  private:
+  enum class State { Defined, Pending, Running, Terminated };
   struct Autoscaling {
     int least = 0;
     int most = 0;
@@ -58,7 +72,9 @@ class Cluster {
   std::deque<Node> workers_;
   int requested_ = 0;
   std::vector<Timer> arrivals_;
-  Application* application_ = nullptr;
+  State state_ = State::Defined;
+  std::vector<Application*> applications_;
+  std::shared_ptr<Executors> executors_;
   std::optional<Autoscaling> autoscaling_;
   Timer next_look_;
 };

@@ -16,6 +16,11 @@ const NodeType& default_node_type();  // 4 cores.
 // A node type of the user's own, with 65% of its memory as heap, and the default disk and network.
 NodeType custom_node_type(std::string name, int cores, Bytes memory);
 
+struct Library {
+  std::string kind;  // "pypi", "requirements", "whl", "maven" or "jar".
+  std::string spec;
+};
+
 struct ClusterSpec {
   std::string key = "default";
   NodeType worker = default_node_type();
@@ -23,6 +28,7 @@ struct ClusterSpec {
   int workers = 2;                 // With none, tasks run on the driver's node.
   std::optional<int> max_workers;  // Autoscaling: `workers` is then the least.
   Conf::Entries spark_conf;
+  std::string name_suffix;  // A repair makes a job cluster anew: "_v1".
 
   [[nodiscard]] bool single_node() const { return workers == 0 && !max_workers; }
 };

@@ -15,6 +15,10 @@ void write_span(JsonWriter& json, Instant start, Duration duration) {
   json.field("start_ms", whole_ms(start)).field("duration_ms", whole_ms(duration));
 }
 
+void write_pairs(JsonWriter& json, std::string_view key, const std::map<std::string, std::string>& pairs) {
+  json.objects(key, pairs, [](JsonWriter& out, const auto& pair) { out.field("name", pair.first).field("value", pair.second); });
+}
+
 void write_task(JsonWriter& json, const TaskRecord& task) {
   json.field("index", task.index).field("attempt", task.attempt).field("executor", task.executor);
   json.field("result", result_name(task)).field("start_ms", whole_ms(task.start));
@@ -65,6 +69,9 @@ void write_call(JsonWriter& json, const CallRecord& entry) {
 void write_attempt(JsonWriter& json, const AttemptRecord& attempt) {
   json.field("repair", attempt.repair).field("result", result_name(attempt.result));
   write_span(json, attempt.start, attempt.duration);
+  json.field("id", attempt.id).field("iteration", attempt.iteration).field("termination_code", attempt.termination_code);
+  json.field("cluster", attempt.cluster).field("setup_ms", whole_ms(attempt.setup)).field("child_run", attempt.child_run);
+  write_pairs(json, "values", attempt.values);
   json.field("stdout", attempt.stdout_text);
   if (const auto& error = attempt.error) {
     json.object("error", [&] {
@@ -84,12 +91,28 @@ void write_attempt(JsonWriter& json, const AttemptRecord& attempt) {
 
 void write_job_task(JsonWriter& json, const JobTaskRecord& task) {
   json.field("task_key", task.task_key).field("result", result_name(task.result));
+  json.field("kind", task.kind).field("depends_on", task.depends_on).field("run_if", task.run_if).field("outcome", task.outcome);
   json.objects("attempts", task.attempts, write_attempt);
+}
+
+void write_repair(JsonWriter& json, const PassRecord& repair) {
+  json.field("result", result_name(repair.result)).field("tasks", repair.tasks);
+  write_span(json, repair.start, repair.duration);
+}
+
+void write_notification(JsonWriter& json, const NotificationRecord& notification) {
+  json.field("event", notification.event).field("job", notification.job).field("run", notification.run);
+  json.field("task", notification.task.empty() ? std::nullopt : std::optional(notification.task));
+  json.field("at_ms", whole_ms(notification.at)).field("destination", notification.destination);
+  json.raw("payload", notification.payload);
 }
 
 void write_run(JsonWriter& json, const RunRecord& run) {
   json.field("job", run.job).field("result", result_name(run.result));
   write_span(json, run.start, run.duration);
+  json.field("id", run.id).field("trigger", run.trigger).field("parent", run.parent).field("queue_ms", whole_ms(run.queued));
+  write_pairs(json, "parameters", run.parameters);
+  json.objects("repairs", run.repairs, write_repair);
   json.field("blockers", run.blockers).objects("tasks", run.tasks, write_job_task);
 }
 
@@ -114,7 +137,7 @@ void write_expectation(JsonWriter& json, const Expectation& expectation) {
 JsonWriter simulated_fields(const Record& record) {
   JsonWriter json;
   json.objects("runs", record.runs, write_run).objects("clusters", record.clusters, write_cluster);
-  json.raw("notifications", "[]").field("notices", record.notices);
+  json.objects("notifications", record.notifications, write_notification).field("notices", record.notices);
   return json;
 }
 

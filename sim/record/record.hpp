@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,7 +22,8 @@
 namespace firedrill::sim {
 
 // The Jobs API's result states.
-enum class Result { Success, Failed, TimedOut, Canceled, UpstreamFailed, Excluded };
+enum class Result { Success, Failed, TimedOut, Canceled, UpstreamFailed, Excluded, UpstreamCanceled, Disabled, SuccessWithFailures, MaximumConcurrentRunsReached };
+bool is_failure(Result result);  // An excluded or disabled task has not failed.
 std::string_view result_name(Result result);  // "SUCCESS"
 
 struct TaskMetrics {
@@ -165,6 +169,7 @@ struct ApplicationRecord {
 };
 
 struct AttemptRecord {
+  std::int64_t id = 0;  // The task run's. Runs and attempts are numbered together, from 1.
   int repair = 0;
   Result result = Result::Success;
   Instant start;
@@ -174,13 +179,36 @@ struct AttemptRecord {
   int exit_status = 0;
   std::optional<ProgramError> error;
   ApplicationRecord application;
+
+  int number = 0;                // From 0. Retries and repairs both count.
+  std::optional<int> iteration;  // Of a task inside a loop.
+  std::string termination_code;  // The Jobs API's: "RUN_EXECUTION_ERROR", "CLUSTER_ERROR".
+  std::optional<int> cluster;    // Indexes the record's clusters.
+  Duration setup{};              // The part of its duration spent waiting for the cluster and libraries.
+  std::shared_ptr<const Program> program;     // With its arguments and parameters as they were filled in.
+  std::map<std::string, std::string> values;  // Task values that it set, as JSON.
+  std::optional<std::int64_t> child_run;
 };
 
 // A task of a job, in the job service's sense.
 struct JobTaskRecord {
   std::string task_key;
   Result result = Result::Success;
-  std::vector<AttemptRecord> attempts;
+  std::vector<AttemptRecord> attempts;  // In the order in which they ended.
+  std::string kind;                     // "code", "condition", "for_each" or "run_job".
+  std::vector<std::string> depends_on;
+  std::string run_if;
+  std::string loop;  // The key of the for-each task that it is inside of, if any.
+  std::string notebook_path;
+  std::optional<bool> outcome;  // Of a condition.
+};
+
+// A run's first pass over its tasks, or a repair.
+struct PassRecord {
+  Instant start;
+  Duration duration{};
+  Result result = Result::Success;
+  std::vector<std::string> tasks;  // That a repair ran again.
 };
 
 struct RunRecord {
@@ -189,7 +217,54 @@ struct RunRecord {
   Instant start;
   Duration duration{};
   std::vector<std::string> blockers;
-  std::vector<JobTaskRecord> tasks;
+  std::vector<JobTaskRecord> tasks;  // None for a run that never left the queue.
+
+  // Its start is when it was triggered, and its duration lasts to the end of its last repair.
+  std::int64_t id = 0;
+  int number = 0;  // Among its job's runs, from 0.
+  std::int64_t job_id = 0;
+  std::string name;  // Its job's.
+  std::string run_as;
+  std::string trigger;  // "ONE_TIME", "CRON", "PERIODIC", "FILE_ARRIVAL", "CONTINUOUS" or "RUN_JOB_TASK".
+  std::string arrival_location;
+  std::optional<std::int64_t> parent;  // The run whose task started it.
+  int depth = 0;                       // How many such ancestors it has.
+  std::map<std::string, std::string> parameters;
+  Duration queued{};
+  PassRecord original;
+  std::vector<PassRecord> repairs;
+  bool ended = false;
+
+  [[nodiscard]] JobTaskRecord* find(const std::string& task_key);
+  [[nodiscard]] const JobTaskRecord* find(const std::string& task_key) const;
+};
+
+// One version of a job's definition.
+struct JobRecord {
+  struct Task {
+    std::string key;
+    std::vector<std::string> depends_on;
+  };
+  std::int64_t id = 0;
+  std::string key;
+  std::string name;
+  std::string run_as;
+  std::map<std::string, std::string> tags;
+  Instant changed;
+  std::optional<Duration> timeout;
+  std::vector<Task> tasks;
+};
+
+inline constexpr std::string_view kWorkspaceId = "1";
+
+struct NotificationRecord {
+  std::string event;  // "on_failure"
+  std::string job;
+  std::int64_t run = 0;
+  std::string task;  // Empty for the run's own.
+  Instant at;
+  std::string destination;
+  std::string payload;  // JSON.
 };
 
 struct ClusterEvent {
@@ -205,6 +280,8 @@ struct ClusterRecord {
   int workers = 0;  // At the start.
   std::optional<std::string> termination_code;
   std::vector<ClusterEvent> events;
+  int id = 0;
+  std::optional<std::int64_t> run;  // That a job cluster belongs to.
 };
 
 // An event of the scenario, as it was applied. Diagnosis must not read these.
@@ -221,8 +298,10 @@ struct Expectation {
 
 struct Record {
   std::int64_t start_micros = 0;  // Virtual time zero, since 1970.
-  std::vector<RunRecord> runs;
-  std::vector<ClusterRecord> clusters;
+  std::deque<RunRecord> runs;  // In the order in which they were triggered.
+  std::deque<ClusterRecord> clusters;
+  std::vector<JobRecord> jobs;
+  std::vector<NotificationRecord> notifications;
   std::vector<ActionRecord> actions;
   std::vector<std::string> notices;  // Each once: a setting that is not modelled, an action with no target.
   // Left empty by the simulation, for those who judge it.

@@ -114,30 +114,30 @@ int read_index(const yaml::Node& node) {
 }
 
 Action read_kill_executor(const yaml::Node& node, EventScope& /*scope*/) {
-  return action::KillExecutor{read_index(node)};
+  return action::Strike{action::KillExecutor{read_index(node)}};
 }
 
 Action read_lose_node(const yaml::Node& node, EventScope& /*scope*/) {
-  return action::LoseNode{read_index(node)};
+  return action::Strike{action::LoseNode{read_index(node)}};
 }
 
 Action read_slow_node(const yaml::Node& node, EventScope& /*scope*/) {
   const yaml::Fields fields(node, "slow_node", {"executor", "factor"});
-  return action::SlowNode{read_index(fields.need("executor")),
-                          yaml::read_number(fields.need("factor"), 1, 1000)};
+  return action::Strike{action::SlowNode{read_index(fields.need("executor")),
+                          yaml::read_number(fields.need("factor"), 1, 1000)}};
 }
 
 Action read_fill_disk(const yaml::Node& node, EventScope& /*scope*/) {
   const yaml::Fields fields(node, "fill_disk", {"executor", "leave"});
   const yaml::Node* leave = fields.find("leave");
-  return action::FillDisk{read_index(fields.need("executor")),
-                          leave != nullptr ? yaml::read_size(*leave) : Bytes{}};
+  return action::Strike{action::FillDisk{read_index(fields.need("executor")),
+                          leave != nullptr ? yaml::read_size(*leave) : Bytes{}}};
 }
 
 Action read_partition_network(const yaml::Node& node, EventScope& /*scope*/) {
   const yaml::Fields fields(node, "partition_network", {"executor", "for"});
-  return action::PartitionNetwork{read_index(fields.need("executor")),
-                                  yaml::read_duration(fields.need("for"))};
+  return action::Strike{action::PartitionNetwork{read_index(fields.need("executor")),
+                                  yaml::read_duration(fields.need("for"))}};
 }
 
 using ActionReader = Action (*)(const yaml::Node&, EventScope&);
@@ -169,7 +169,7 @@ Trigger read_trigger(const yaml::Entry* entry, const Simulation& simulation) {
   const yaml::Node& node = *entry->value;
   if (entry->key->scalar == "at") return read_moment(node, simulation.start_micros);
   if (entry->key->scalar == "after_line") {
-    const std::string& source = simulation.program.source;
+    const std::string& source = std::get<task::Code>(simulation.jobs[0].tasks[0].work).program->source;
     const std::int64_t lines = std::ranges::count(source, '\n') + (source.ends_with('\n') ? 0 : 1);
     const std::int64_t line = yaml::read_integer(node, 1);
     if (line > lines)

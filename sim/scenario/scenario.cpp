@@ -142,14 +142,14 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
   const yaml::Node* start = fields.find("start");
   simulation.start_micros = start != nullptr ? yaml::read_timestamp(*start) : kDefaultStartMicros;
   simulation.options.seed = data_options.seed;
-  simulation.cluster = read_cluster(fields.find("cluster"), fields.find("node_types"));
+  simulation.clusters = {read_cluster(fields.find("cluster"), fields.find("node_types"))};
   simulation.conf = overrides.conf;
-  simulation.files = memory_file_system([now = simulation.start_micros] { return now; });
+  simulation.files = memory_file_system([start = simulation.start_micros, elapsed = simulation.elapsed] { return micros_since_1970(start, Instant{*elapsed}); });
 
   Tables tables(fields.find("data"), data_options, confinement, simulation.files);
   for (const NamedTable& table : tables.named_tables())
     simulation.metastore->attach(table.name, table.location);
-  simulation.program = read_scenario_program(fields, overrides, confinement);
+  simulation.jobs = {single_program_job(read_scenario_program(fields, overrides, confinement))};
   if (const auto* events = fields.find("events"))
     simulation.events = read_events(*events, tables, simulation);
   if (const auto* expect = fields.find("expect")) scenario.expect = read_expect(*expect);

@@ -12,7 +12,12 @@ Application::~Application() { stop(); }
 void Application::stop() {
   if (std::exchange(stopped_, true)) return;
   scheduler_.cancel_all("because SparkContext was shut down");
-  environment_.executors.stop();
+  while (!open_queries_.empty()) end_query(SparkError(ErrorClass::Spark, "", "The application was stopped."));
+  for (const std::int64_t cache : environment_.caches) {
+    for (Executor& executor : executors().registered()) executor.memory.drop(cache);
+  }
+  executors().leave(environment_.client);
+  environment_.record.executors = executors().records();
   environment_.loop.run_for({});  // Killed tasks unwind while their executors still exist.
 }
 
@@ -49,7 +54,7 @@ void Application::spend(const work::DriverStep& step) {
 }
 
 void Application::drop_blocks(std::int64_t cache) {
-  for (Executor& executor : environment_.executors.registered()) executor.memory.drop(cache);
+  for (Executor& executor : environment_.executors.registered()) executor.memory.drop(environment_.own({cache}).cache);
 }
 
 void Application::begin_query(const PlanDescription& plan) {

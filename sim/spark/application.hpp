@@ -34,6 +34,7 @@ class Application final : public JobRunner {
 
   // For the cluster around it.
   [[nodiscard]] Executors& executors() { return environment_.executors; }
+  [[nodiscard]] std::shared_ptr<Executors> share_executors() const { return environment_.running_executors; }
   [[nodiscard]] const SparkSettings& settings() const { return environment_.settings; }
   [[nodiscard]] const TaskScheduler& tasks() const { return scheduler_.tasks(); }
   [[nodiscard]] bool needs(const Node& node);  // It runs a task, or holds shuffle files or cached blocks.

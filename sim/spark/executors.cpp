@@ -1,5 +1,7 @@
 #include "sim/spark/executors.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "sim/spark/costs.hpp"
@@ -27,7 +29,7 @@ void Executors::start_one(Node& node) {
                       .heap = settings_.memory.heap,
                       .unified_memory = settings_.memory.unified,
                       .added = loop_.now()});
-  on_added();
+  offer_soon();
 }
 
 void Executors::remove(Executor& executor, const ExecutorLoss& loss) {
@@ -35,7 +37,7 @@ void Executors::remove(Executor& executor, const ExecutorLoss& loss) {
   ExecutorRecord& record = records_[executor.id];
   record.removed = loop_.now();
   record.removal_reason = loss.reason;
-  on_removed(executor, loss);
+  for (const auto& [number, client] : clients_) client.executor_removed(executor, loss);
   restart_later(executor.node);
 }
 
@@ -59,7 +61,24 @@ void Executors::expect_timeout(Node& node) {
   }
 }
 
-void Executors::stop() { timers_.clear(); }
+int Executors::join(Client client) {
+  clients_.emplace(joined_, std::move(client));
+  return joined_++;
+}
+
+void Executors::leave(int client) {
+  clients_.erase(client);
+  if (clients_.empty()) timers_.clear();
+}
+
+void Executors::offer_soon() {
+  next_offer_ = loop_.after({}, [this] {
+    std::vector<std::pair<int, int>> turns;
+    for (const auto& [number, client] : clients_) turns.emplace_back(client.running_tasks(), number);
+    std::ranges::sort(turns);
+    for (const auto& [running, number] : turns) clients_.at(number).offer();
+  });
+}
 
 Executor* Executors::find(int id) {
   return id >= first_id_ && id - first_id_ < std::ssize(executors_) ? &executors_[id - first_id_] : nullptr;

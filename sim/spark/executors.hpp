@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <ranges>
 #include <string>
 #include <vector>
@@ -26,22 +27,32 @@ struct ExecutorLoss {
   bool caused_by_tasks = false;
 };
 
-// An application's executors.
+// The executors of a cluster, which the applications on it share: a free slot goes to the one that has the
+// fewest tasks running, as with a fair pool for each.
 // Models: a process that exits, which the driver notices at once; a node that falls silent, which it
 // notices by missed heartbeats; and the worker that starts a new executor in place of each.
 // Omits: excluding executors on which tasks fail, graceful decommissioning, and a limit on restarts.
 class Executors {
  public:
-  Executors(EventLoop& loop, const SparkSettings& settings, std::vector<ExecutorRecord>& records)
-      : loop_(loop), settings_(settings), records_(records), first_id_(static_cast<int>(records.size())) {}
+  // An application's scheduler.
+  struct Client {
+    std::function<void()> offer;
+    std::function<int()> running_tasks;
+    std::function<void(Executor&, const ExecutorLoss&)> executor_removed;
+  };
 
-  std::function<void()> on_added;
-  std::function<void(Executor&, const ExecutorLoss&)> on_removed;
+  // Ids go on from those of the `earlier` ones.
+  Executors(EventLoop& loop, const SparkSettings& settings, std::vector<ExecutorRecord> earlier)
+      : loop_(loop), settings_(settings), records_(std::move(earlier)), first_id_(static_cast<int>(records_.size())) {}
+
+  int join(Client client);  // Returns the client's number.
+  void leave(int client);
+  void offer_soon();
+  [[nodiscard]] const std::vector<ExecutorRecord>& records() const { return records_; }
 
   void start_on(Node& node);  // As many as fit.
   void remove(Executor& executor, const ExecutorLoss& loss);
   void expect_timeout(Node& node);  // Call it when the node has been cut off.
-  void stop();
 
   [[nodiscard]] Executor* find(int id);  // Also one that was removed.
   [[nodiscard]] auto registered() { return executors_ | std::views::filter(&Executor::registered); }
@@ -56,12 +67,15 @@ class Executors {
   void restart_later(Node& node);
 
   EventLoop& loop_;
-  const SparkSettings& settings_;
-  std::vector<ExecutorRecord>& records_;
+  SparkSettings settings_;
+  std::vector<ExecutorRecord> records_;
   int first_id_;
   Instant started_ = loop_.now();
   std::deque<Executor> executors_;
   std::vector<Timer> timers_;
+  std::map<int, Client> clients_;
+  int joined_ = 0;
+  Timer next_offer_;
 };
 
 }  // namespace firedrill::sim

@@ -48,7 +48,7 @@ std::string about_text(const sim::Outline& outline, const std::string& chosen) {
 }
 
 std::string cluster_text(const sim::Simulation& simulation) {
-  const sim::ClusterSpec& cluster = *simulation.cluster;
+  const sim::ClusterSpec& cluster = simulation.clusters.front();
   const auto node_text = [](const sim::NodeType& node) {
     return fmt::format("{} ({}, {} heap)", node.name, counted(node.cores, "core"),
                        size_text(node.heap.count()));
@@ -148,7 +148,7 @@ std::string failed_expectations_text(const sim::Record& record) {
 std::string report_text(const sim::Scenario& scenario, const sim::Record& record,
                         const Invocation& invocation) {
   const sim::Outline& outline = scenario.outline;
-  const sim::Program& program = scenario.simulation.program;
+  const sim::Program& program = *std::get<sim::task::Code>(scenario.simulation.jobs[0].tasks[0].work).program;
   const sim::AttemptRecord& attempt = record.runs.back().tasks.back().attempts.back();
   const std::string scaled = scenario.largest_weight == 1 ? "" : " (at full size)";
   return printable(

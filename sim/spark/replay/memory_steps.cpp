@@ -91,7 +91,7 @@ Replay::Going Replay::play(const work::RunPython& step) {
 
 // Executors pass a broadcast on to one another, so only the receiver's link limits it.
 Replay::Going Replay::play(const work::ReadBroadcast& step) {
-  const work::CacheBlockId block = broadcast_block(step.id);
+  const work::CacheBlockId block = environment_.own(broadcast_block(step.id));
   ExecutorMemory& memory = executor_.memory;
   join_table_ = std::max(join_table_, step.bytes);
   if (&node_ == &environment_.driver) co_return true;
@@ -109,13 +109,16 @@ Replay::Going Replay::play(const work::ReadBroadcast& step) {
 
 Replay::Going Replay::play(const work::WriteCache& step) {
   if (!co_await spend_cpu()) co_return false;
-  executor_.memory.store(step);
+  work::WriteCache stored = step;
+  stored.block = environment_.own(step.block);
+  executor_.memory.store(stored);
   co_return co_await use_disk(executor_.memory.take_pending_writes());
 }
 
 Replay::Going Replay::play(const work::ReadCache& step) {
   if (!co_await spend_cpu()) co_return false;
-  Executor* const holder = environment_.executors.holder_of(step.block, executor_);
+  const work::CacheBlockId block = environment_.own(step.block);
+  Executor* const holder = environment_.executors.holder_of(block, executor_);
   if (holder == nullptr) {
     FD_CHECK(step.rebuild != nullptr);
     for (const work::Step& earlier : step.rebuild->steps) {
@@ -123,11 +126,11 @@ Replay::Going Replay::play(const work::ReadCache& step) {
     }
     co_return true;
   }
-  holder->memory.touch(step.block);
+  holder->memory.touch(block);
   metrics_.input_bytes += step.bytes;
   metrics_.input_records += step.batches;
   std::vector<Flow> flows;
-  if (holder->memory.find(step.block) == ExecutorMemory::Place::Disk) {
+  if (holder->memory.find(block) == ExecutorMemory::Place::Disk) {
     flows.push_back(start(holder->node.disk().bandwidth(), step.bytes));
   }
   if (&holder->node != &node_) {

@@ -11,11 +11,11 @@ DagScheduler::DagScheduler(Environment& environment) : environment_(environment)
   for (const SparkJobRecord& earlier : record_.jobs) {
     for (const PlannedStage& stage : earlier.stages) next_stage_id_ = std::max(next_stage_id_, stage.id + 1);
   }
-  environment_.executors.on_added = [this] { tasks_.offer_soon(); };
-  environment_.executors.on_removed = [this](Executor& executor, const ExecutorLoss& loss) {
+  const auto executor_removed = [this](Executor& executor, const ExecutorLoss& loss) {
     if (!environment_.settings.shuffle_service || !executor.node.reachable()) forget_outputs(executor);
     tasks_.executor_lost(executor, loss);
   };
+  environment_.client = environment_.executors.join({[this] { tasks_.offer(); }, [this] { return tasks_.running_tasks(); }, executor_removed});
 }
 
 int DagScheduler::submit(const Job& job, SparkJobRecord record) {

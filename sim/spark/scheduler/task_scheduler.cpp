@@ -44,9 +44,6 @@ int TaskScheduler::pending_tasks() const {
   return count;
 }
 
-void TaskScheduler::offer_soon() {
-  next_offer_ = environment_.loop.after({}, [this] { offer(); });
-}
 
 std::vector<Executor*> TaskScheduler::shuffled_offers() {
   std::vector<Executor*> offers;
@@ -84,7 +81,7 @@ bool TaskScheduler::launch_next(const std::shared_ptr<TaskSet>& set, Executor& o
   Executor* chosen = &offered;
   for (const work::Step& step : result.profile.steps) {
     const auto* cached = std::get_if<work::ReadCache>(&step);
-    Executor* holder = cached == nullptr ? nullptr : environment_.executors.holder_of(cached->block, *chosen);
+    Executor* holder = cached == nullptr ? nullptr : environment_.executors.holder_of(environment_.own(cached->block), *chosen);
     if (holder != nullptr && holder->free_slots > 0) chosen = holder;
   }
   launch(set, *index, *chosen, std::move(result));

@@ -34,7 +34,7 @@ class TaskScheduler {
   void close(TaskSet& set);
   void kill_tasks(int stage, const std::string& reason);  // Of all its attempts.
   void executor_lost(const Executor& executor, const ExecutorLoss& loss);
-  void offer_soon();
+  void offer();
 
   [[nodiscard]] int pending_tasks() const;
   [[nodiscard]] int running_tasks() const { return static_cast<int>(running_.size()); }
@@ -50,7 +50,7 @@ class TaskScheduler {
     return environment_.record.stages[set.record()];
   }
   [[nodiscard]] std::vector<Executor*> shuffled_offers();
-  void offer();
+  void offer_soon() { environment_.executors.offer_soon(); }
   bool launch_next(const std::shared_ptr<TaskSet>& set, Executor& offered);
   void launch(const std::shared_ptr<TaskSet>& set, int index, Executor& executor, TaskResult result);
 
@@ -70,7 +70,6 @@ class TaskScheduler {
   std::vector<std::shared_ptr<TaskSet>> open_sets_;  // In the order they are served.
   std::map<std::int64_t, Launched> running_;
   std::int64_t next_task_id_ = 0;
-  Timer next_offer_;
   Timer next_speculation_;
 };
 

@@ -1,0 +1,48 @@
+#include "sim/kernel/strand.hpp"
+
+namespace firedrill::sim {
+
+Strand::Strand(EventLoop& loop, Callback body) : loop_(loop), body_(std::move(body)) { loop_.waiting_.push_back(this); }
+
+Strand::~Strand() {
+  interrupted_ = true;
+  while (!ended_) {
+    try {
+      loop_.wait([this] { return ended_; }, false);
+    } catch (...) {  // NOLINT(bugprone-empty-catch): a second fault, while the first is on its way out.
+    }
+  }
+}
+
+bool Strand::ready() const { return awaited_ == nullptr || (interrupted_ && interruptible_) || (*awaited_)(); }
+
+void Strand::resume() {
+  if (thread_.joinable()) {
+    turn_.release();
+  } else {
+    thread_ = std::jthread([this] { run_body(); });
+  }
+  turn_over_.acquire();
+}
+
+void Strand::run_body() {
+  try {
+    if (!interrupted_) std::exchange(body_, nullptr)();
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): it has unwound, as was asked.
+  } catch (...) {
+    fault_ = std::current_exception();
+  }
+  ended_ = true;
+  turn_over_.release();
+}
+
+void Strand::block(const std::function<bool()>& done, bool interruptible) {
+  awaited_ = &done;
+  interruptible_ = interruptible;
+  loop_.waiting_.push_back(this);
+  turn_over_.release();
+  turn_.acquire();
+  if (interrupted_ && interruptible) throw Interrupted();
+}
+
+}  // namespace firedrill::sim

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <semaphore>
+#include <thread>
+
+#include "sim/kernel/event_loop.hpp"
+
+namespace firedrill::sim {
+
+// Thrown from a strand's wait when the strand is being destroyed. Catch it only to throw it on.
+struct Interrupted {};
+
+// Straight-line code that waits on virtual time through EventLoop::run_until and run_for: a driver, a job's
+// run. It cannot be a coroutine, since the engine and a Python process sit on its stack.
+//
+// Each strand has a host thread, but only one thread runs at a time and the loop decides which, so there is
+// no race and no host timing. Strands run between instants, in the order in which they began to wait.
+class Strand {
+ public:
+  Strand(EventLoop& loop, Callback body);  // It starts at this instant.
+  Strand(const Strand&) = delete;
+  Strand& operator=(const Strand&) = delete;
+  ~Strand();  // Unwinds the body if it has not ended.
+
+  [[nodiscard]] bool ended() const { return ended_; }
+
+ private:
+  friend EventLoop;
+  [[nodiscard]] bool ready() const;
+  void resume();  // On the loop's thread. Returns when the strand waits or ends.
+  void block(const std::function<bool()>& done, bool interruptible);
+  void run_body();
+
+  EventLoop& loop_;
+  Callback body_;
+  const std::function<bool()>* awaited_ = nullptr;
+  bool interruptible_ = false;
+  bool interrupted_ = false;
+  bool ended_ = false;
+  std::exception_ptr fault_;
+  std::binary_semaphore turn_{0};
+  std::binary_semaphore turn_over_{0};
+  std::jthread thread_;
+};
+
+}  // namespace firedrill::sim

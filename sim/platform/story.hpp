@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/platform/jobs/job_service.hpp"
+
+namespace firedrill::sim {
+
+// Applies a scenario's events when their triggers fire, and decides when it is all over.
+class Story final : private Workspace::Observer {
+ public:
+  explicit Story(Workspace& workspace);
+
+  void play();  // Names in a notice each event that never happened.
+
+ private:
+  struct Armed {
+    const Event* event;
+    bool fired = false;
+    Timer timer;
+  };
+
+  [[nodiscard]] std::vector<int> watched_lines(const std::string& task) const override;
+  void after_line(const std::string& task, int line) override;
+  void stage_progressed(const std::string& task, int stage, double progress) override;
+  void executors_started() override;
+  void run_ended(const std::string& job) override;
+
+  template <class Kind>
+  void fire_where(const auto& matches);
+  void arm_clocks();
+  void repeat(Armed& armed, Duration period);
+  [[nodiscard]] Instant last_planned_moment() const;
+  void wait_for_runs();
+  void apply(const Action& action);
+  bool strike(const Action& action);  // False if it has to wait, or found no target.
+
+  Workspace& workspace_;
+  EventLoop& loop_ = workspace_.loop;
+  std::vector<Armed> events_;
+  std::vector<const Action*> deferred_;
+  JobService jobs_{workspace_};
+};
+
+}  // namespace firedrill::sim
