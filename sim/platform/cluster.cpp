@@ -120,30 +120,31 @@ void Cluster::lose(Node& node) {
   request_workers(1, "AUTORECOVERY");
 }
 
+int Cluster::count_tasks(int (TaskScheduler::*count)() const) const {
+  int total = 0;
+  for (const Application* application : applications_) total += (application->tasks().*count)();
+  return total;
+}
+
 void Cluster::autoscale() {
   if (!autoscaling_) return;
   grow(*autoscaling_);
   shrink(*autoscaling_);
 
   // It looks less often the longer nothing changes, so that a quiet year is not 31 million looks.
-  const std::pair load(application_->tasks().pending_tasks() + application_->tasks().running_tasks(),
-                       workers());
+  const std::pair load(
+      count_tasks(&TaskScheduler::pending_tasks) + count_tasks(&TaskScheduler::running_tasks), workers());
   if (std::exchange(autoscaling_->load, load) != load) autoscaling_->load_since = loop_.now();
   const Duration pause = std::max(kAutoscaleInterval, (loop_.now() - autoscaling_->load_since) / 1000);
   if (loop_.now() < Instant::max()) next_look_ = loop_.after(pause, [this] { autoscale(); });
 }
 
 void Cluster::grow(Autoscaling& scaling) {
-  int pending = 0;
-  int running = 0;
-  for (const Application* application : applications_) {
-    pending += application->tasks().pending_tasks();
-    running += application->tasks().running_tasks();
-  }
+  const int pending = count_tasks(&TaskScheduler::pending_tasks);
+  const int running = count_tasks(&TaskScheduler::running_tasks);
   const SparkSettings& settings = applications_.front()->settings();
   const int slots = settings.slots * settings.executors_per_node;
-  const int needed =
-      std::min((pending + running + slots - 1) / slots, scaling.most);
+  const int needed = std::min((pending + running + slots - 1) / slots, scaling.most);
   if (pending == 0 || needed <= workers()) {
     scaling.backlog_since.reset();
     scaling.step = 1;
@@ -160,7 +161,9 @@ void Cluster::shrink(Autoscaling& scaling) {
   for (Node& node : workers_) {
     if (node.gone()) continue;
     Instant& last_needed = scaling.last_needed.try_emplace(node.id(), loop_.now()).first->second;
-    if (workers() <= scaling.least || std::ranges::any_of(applications_, [&](Application* each) { return each->needs(node); })) last_needed = loop_.now();
+    if (workers() <= scaling.least ||
+        std::ranges::any_of(applications_, [&](Application* each) { return each->needs(node); }))
+      last_needed = loop_.now();
     const bool idle = loop_.now() > last_needed && loop_.now() - last_needed >= scaling.idle_timeout;
     if (!idle) continue;
     node.cut_off(Duration::max());

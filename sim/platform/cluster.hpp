@@ -61,6 +61,7 @@ class Cluster {
   [[nodiscard]] int workers() const;  // Those on their way included.
   void add_worker();
   void request_workers(int count, std::string_view cause);
+  [[nodiscard]] int count_tasks(int (TaskScheduler::*count)() const) const;
   void autoscale();
   void grow(Autoscaling& scaling);
   void shrink(Autoscaling& scaling);

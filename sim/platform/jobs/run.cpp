@@ -17,7 +17,8 @@ const TaskSpec* looped_task(const TaskSpec& task) {
 
 JobTaskRecord& describe_task(RunRecord& run, const TaskSpec& spec) {
   constexpr std::array kKinds{"code", "condition", "for_each", "run_job"};
-  JobTaskRecord& task = run.find(spec.key) != nullptr ? *run.find(spec.key) : run.tasks.emplace_back(spec.key);
+  JobTaskRecord& task =
+      run.find(spec.key) != nullptr ? *run.find(spec.key) : run.tasks.emplace_back(spec.key);
   task.kind = kKinds[spec.work.index()];
   task.run_if = kRunIfNames[std::to_underlying(spec.run_if)];
   task.depends_on.clear();
@@ -28,8 +29,13 @@ JobTaskRecord& describe_task(RunRecord& run, const TaskSpec& spec) {
 
 }  // namespace
 
-Run::Run(Workspace& shared, JobService& owner, std::shared_ptr<const JobSpec> spec, RunRecord& written, std::set<std::string> tasks)
-    : workspace(shared), service(owner), job(std::move(spec)), record(written), unfinished_(std::move(tasks)) {}
+Run::Run(Workspace& shared, JobService& owner, std::shared_ptr<const JobSpec> spec, RunRecord& written,
+         std::set<std::string> tasks)
+    : workspace(shared),
+      service(owner),
+      job(std::move(spec)),
+      record(written),
+      unfinished_(std::move(tasks)) {}
 
 void Run::list_tasks() {
   std::set<std::string> defined;
@@ -51,14 +57,16 @@ void Run::execute() {
   EventLoop& loop = workspace.loop;
   list_tasks();
   alerts.started();
-  const Timer timeout = loop.after(job->watch.timeout.value_or(Duration::max()), [this] { stop(Result::TimedOut); });
+  const Timer timeout =
+      job->watch.timeout ? loop.after(*job->watch.timeout, [this] { stop(Result::TimedOut); }) : Timer();
   const auto has_ended = [](const auto& entry) { return entry.second.ended(); };
   while (!stopped_as_) {
     while (start_what_can()) continue;
     release_clusters();
     if (running_.empty()) break;
     loop.run_until([&] { return stopped_as_ || std::ranges::any_of(running_, has_ended); });
-    std::erase_if(running_, [&](const auto& entry) { return has_ended(entry) && unfinished_.erase(entry.first) > 0; });
+    std::erase_if(running_,
+                  [&](const auto& entry) { return has_ended(entry) && unfinished_.erase(entry.first) > 0; });
   }
   finish();
 }
@@ -67,8 +75,12 @@ void Run::execute() {
 bool Run::start_what_can() {
   bool settled = false;
   for (const TaskSpec& task : job->tasks) {
-    const auto is_unfinished = [&](const Dependency& dependency) { return unfinished_.contains(dependency.task_key); };
-    if (!unfinished_.contains(task.key) || running_.contains(task.key) || std::ranges::any_of(task.depends_on, is_unfinished)) continue;
+    const auto is_unfinished = [&](const Dependency& dependency) {
+      return unfinished_.contains(dependency.task_key);
+    };
+    if (!unfinished_.contains(task.key) || running_.contains(task.key) ||
+        std::ranges::any_of(task.depends_on, is_unfinished))
+      continue;
     if (const std::optional<Result> verdict = verdict_on(task)) {
       record.find(task.key)->result = *verdict;
       if (const TaskSpec* inner = looped_task(task)) record.find(inner->key)->result = *verdict;
@@ -86,7 +98,8 @@ std::optional<Result> Run::verdict_on(const TaskSpec& task) const {
   std::vector<Result> results;
   for (const Dependency& dependency : task.depends_on) {
     const JobTaskRecord& upstream = *record.find(dependency.task_key);
-    const bool other_branch = dependency.outcome && upstream.result == Result::Success && upstream.outcome != dependency.outcome;
+    const bool other_branch =
+        dependency.outcome && upstream.result == Result::Success && upstream.outcome != dependency.outcome;
     // The branch that was not taken does not run, whatever else its task depends on.
     if (other_branch && task.run_if == RunIf::AllSuccess) return Result::Excluded;
     results.push_back(other_branch ? Result::Excluded : upstream.result);
@@ -108,8 +121,10 @@ Cluster& Run::job_cluster(const std::string& key) {
 void Run::release_clusters() {
   for (const auto& [key, cluster] : job_clusters_) {
     const bool needed = std::ranges::any_of(job->tasks, [&](const TaskSpec& task) {
-      const std::optional<Compute>& compute = (looped_task(task) != nullptr ? *looped_task(task) : task).compute;
-      return unfinished_.contains(task.key) && compute && compute->scope == Compute::Scope::Run && compute->key == key;
+      const std::optional<Compute>& compute =
+          (looped_task(task) != nullptr ? *looped_task(task) : task).compute;
+      return unfinished_.contains(task.key) && compute && compute->scope == Compute::Scope::Run &&
+             compute->key == key;
     });
     if (!needed) cluster->terminate();
   }

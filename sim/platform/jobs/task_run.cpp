@@ -30,7 +30,8 @@ bool condition_holds(const std::string& op, const std::string& left, const std::
   if (op == "EQUAL_TO" || op == "NOT_EQUAL") return (left == right) == (op == "EQUAL_TO");
   const std::optional<double> a = parse_double(left);
   const std::optional<double> b = parse_double(right);
-  if (!a || !b) throw BadConfiguration(fmt::format("{} compares numbers, but got '{}' and '{}'.", op, left, right));
+  if (!a || !b)
+    throw BadConfiguration(fmt::format("{} compares numbers, but got '{}' and '{}'.", op, left, right));
   if (*a == *b) return op.ends_with("OR_EQUAL");
   return op.starts_with("GREATER") ? *a > *b : *a < *b;
 }
@@ -38,7 +39,8 @@ bool condition_holds(const std::string& op, const std::string& left, const std::
 // What one attempt does. It leaves the result as it is if it is interrupted.
 class Attempt {
  public:
-  Attempt(Run& run, const TaskSpec& task, const std::optional<Iteration>& iteration, AttemptRecord& record, Alerts& alerts)
+  Attempt(Run& run, const TaskSpec& task, const std::optional<Iteration>& iteration, AttemptRecord& record,
+          Alerts& alerts)
       : run_(run), task_(task), record_(record), alerts_(alerts) {
     if (iteration) references_.input = iteration->input;
   }
@@ -58,7 +60,8 @@ class Attempt {
   void fail_with(std::string code, std::string type, std::string message) {
     record_.termination_code = std::move(code);
     const std::string traceback = fmt::format("{}: {}\n", type, message);
-    record_.error = ProgramError{.type = std::move(type), .message = std::move(message), .traceback = traceback};
+    record_.error =
+        ProgramError{.type = std::move(type), .message = std::move(message), .traceback = traceback};
   }
 
   Cluster* find_cluster(const task::Code& code) {
@@ -90,14 +93,16 @@ class Attempt {
     });
     if (cluster != nullptr) {
       record_.cluster = cluster->id();
-      const std::optional<SetupFailure> failure = cluster->prepare(task_.libraries, program ? &*program : nullptr);
+      const std::optional<SetupFailure> failure =
+          cluster->prepare(task_.libraries, program ? &*program : nullptr);
       record_.setup = workspace_.loop.now() - record_.start;
       if (failure) return fail_with(failure->code, failure->type, failure->message);
     }
     if (program) record_.program = std::make_shared<const Program>(*program);
 
     RandomStream luck = random_.derive("flaky");
-    if (const action::Flaky* flaky = run_.service.flakiness(run_.record.job, task_.key); flaky != nullptr && luck.unit() < flaky->probability) {
+    if (const action::Flaky* flaky = run_.service.flakiness(run_.record.job, task_.key);
+        flaky != nullptr && luck.unit() < flaky->probability) {
       workspace_.loop.run_for(stretched(code.takes, luck.unit()));
       return fail_with("RUN_EXECUTION_ERROR", "IOError", flaky->error);
     }
@@ -122,13 +127,15 @@ class Attempt {
   }
 
   void perform(const task::Condition& condition) {
-    run_.record.find(task_.key)->outcome = condition_holds(condition.op, references_.fill(condition.left), references_.fill(condition.right));
+    run_.record.find(task_.key)->outcome =
+        condition_holds(condition.op, references_.fill(condition.left), references_.fill(condition.right));
   }
 
   // One iteration that fails does not stop the others.
   void perform(const task::ForEach& each) {
     const std::vector<std::string> inputs = loop_inputs(references_.fill(each.inputs));
-    if (inputs.size() > kMaxIterations) throw BadConfiguration(fmt::format("A for-each task takes at most {} inputs.", kMaxIterations));
+    if (inputs.size() > kMaxIterations)
+      throw BadConfiguration(fmt::format("A for-each task takes at most {} inputs.", kMaxIterations));
     int next = 0;
     int failures = 0;
     const auto take_inputs = [&] {
@@ -138,10 +145,13 @@ class Attempt {
       }
     };
     std::list<Strand> lanes;
-    while (std::ssize(lanes) < std::min<std::int64_t>(each.concurrency, std::ssize(inputs))) lanes.emplace_back(workspace_.loop, take_inputs);
+    while (std::ssize(lanes) < std::min<std::int64_t>(each.concurrency, std::ssize(inputs)))
+      lanes.emplace_back(workspace_.loop, take_inputs);
     workspace_.loop.run_until([&] { return std::ranges::all_of(lanes, &Strand::ended); });
     run_.record.find(each.task->key)->result = failures > 0 ? Result::Failed : Result::Success;
-    if (failures > 0) fail_with("RUN_EXECUTION_ERROR", "RunExecutionError", fmt::format("{} of {} iterations failed.", failures, inputs.size()));
+    if (failures > 0)
+      fail_with("RUN_EXECUTION_ERROR", "RunExecutionError",
+                fmt::format("{} of {} iterations failed.", failures, inputs.size()));
   }
 
   void perform(const task::RunJob& call) {
@@ -153,7 +163,8 @@ class Attempt {
     const OnExit cancel([&] { run_.service.cancel(child); });
     workspace_.loop.run_until([&] { return child.ended; });
     if (!is_failure(child.result)) return;
-    fail_with("RUN_EXECUTION_ERROR", "RunExecutionError", fmt::format("Run {} of {} ended {}.", child.id, call.job, result_name(child.result)));
+    fail_with("RUN_EXECUTION_ERROR", "RunExecutionError",
+              fmt::format("Run {} of {} ended {}.", child.id, call.job, result_name(child.result)));
   }
 
   Run& run_;
@@ -161,27 +172,41 @@ class Attempt {
   const TaskSpec& task_;
   AttemptRecord& record_;
   Alerts& alerts_;
-  References references_{.start_micros = workspace_.simulation.start_micros, .run = run_.record, .task = task_.key, .attempt = &record_};
+  References references_{.start_micros = workspace_.simulation.start_micros,
+                         .run = run_.record,
+                         .task = task_.key,
+                         .attempt = &record_};
   // Named, so that another job or one more task changes no draw here.
-  RandomStream random_ = workspace_.random.derive(run_.record.job).derive(run_.record.number).derive(task_.key)
-                             .derive(record_.iteration.value_or(0)).derive(record_.number);
+  RandomStream random_ = workspace_.random.derive(run_.record.job)
+                             .derive(run_.record.number)
+                             .derive(task_.key)
+                             .derive(record_.iteration.value_or(0))
+                             .derive(record_.number);
 };
 
 std::string termination_code(Result result) {
-  return result == Result::Success ? "SUCCESS" : result == Result::Failed ? "RUN_EXECUTION_ERROR" : result == Result::Canceled ? "USER_CANCELED" : "CANCELED";
+  return result == Result::Success    ? "SUCCESS"
+         : result == Result::Failed   ? "RUN_EXECUTION_ERROR"
+         : result == Result::Canceled ? "USER_CANCELED"
+                                      : "CANCELED";
 }
 
 bool is_retried(const TaskSpec& task, Result result, int retries) {
   const bool retriable = result == Result::Failed || (result == Result::TimedOut && task.retry_on_timeout);
-  return retriable && retries < (task.max_retries < 0 ? kMaxRetries : std::min(task.max_retries, kMaxRetries));
+  return retriable &&
+         retries < (task.max_retries < 0 ? kMaxRetries : std::min(task.max_retries, kMaxRetries));
 }
 
 Result attempt_task(Run& run, const TaskSpec& task, const std::optional<Iteration>& iteration, int retries) {
   EventLoop& loop = run.workspace.loop;
   JobTaskRecord& history = *run.record.find(task.key);
-  AttemptRecord record{.id = run.service.next_id(), .repair = static_cast<int>(run.record.repairs.size()), .result = Result::Canceled, .start = loop.now()};
+  AttemptRecord record{.id = run.service.next_id(),
+                       .repair = static_cast<int>(run.record.repairs.size()),
+                       .result = Result::Canceled,
+                       .start = loop.now()};
   if (iteration) record.iteration = iteration->index;
-  record.number = static_cast<int>(std::ranges::count(history.attempts, record.iteration, &AttemptRecord::iteration));
+  record.number =
+      static_cast<int>(std::ranges::count(history.attempts, record.iteration, &AttemptRecord::iteration));
   Alerts alerts(run.workspace, task.watch, run.record, task.key, record.id);
   alerts.started(retries > 0 && task.watch.last_attempt_only);
   {
@@ -190,13 +215,15 @@ Result attempt_task(Run& run, const TaskSpec& task, const std::optional<Iteratio
       if (record.result == Result::Canceled) record.result = timed_out ? Result::TimedOut : run.stopped_as();
       if (record.termination_code.empty()) record.termination_code = termination_code(record.result);
       record.duration = loop.now() - record.start;
-      if (!task.watch.last_attempt_only || !is_retried(task, record.result, retries)) alerts.ended(record.result);
+      if (!task.watch.last_attempt_only || !is_retried(task, record.result, retries))
+        alerts.ended(record.result);
       history.result = record.result;
       history.attempts.push_back(std::move(record));
     });
     Attempt attempt(run, task, iteration, record, alerts);
     const Strand work(loop, [&] { attempt.perform(); });
-    const Timer timeout = loop.after(task.watch.timeout.value_or(Duration::max()), [&] { timed_out = true; });
+    const Timer timeout =
+        task.watch.timeout ? loop.after(*task.watch.timeout, [&] { timed_out = true; }) : Timer();
     loop.run_until([&] { return timed_out || work.ended(); });
   }
   return history.result;
@@ -209,7 +236,9 @@ Result run_task(Run& run, const TaskSpec& task, const std::optional<Iteration>& 
   for (int retries = 0;; ++retries) {
     const Instant earliest_retry = later(loop.now(), task.min_retry_interval);
     const Result result = attempt_task(run, task, iteration, retries);
-    if (retries == kMaxRetries) run.workspace.notice(fmt::format("{} was retried {} times, which is the limit.", task.key, kMaxRetries));
+    if (retries == kMaxRetries)
+      run.workspace.notice(
+          fmt::format("{} was retried {} times, which is the limit.", task.key, kMaxRetries));
     if (!is_retried(task, result, retries)) return result;
     loop.run_for(earliest_retry - loop.now());
   }
