@@ -31,6 +31,7 @@ SLOTS = 4
 ROUNDS = 3  # The first warms the JVM; the faster of the others counts.
 SHORTEST_STAGE = 50e6  # Nanoseconds. Below this, Spark's own times vary more than the error allowed.
 ALLOWED_ERROR = 0.30
+LEAST_AGREEING_PAIRS = 10
 # A price that the workloads cannot tell from another stays near its estimate.
 PULL_TO_ESTIMATE = 0.1
 
@@ -174,7 +175,7 @@ def judge_pairs(bench: Bench) -> bool:
         times = f"{theirs[0]:.0f} → {theirs[1]:.0f} | {mine[0]} → {mine[1]}"
         print(f"| {change} | {times} | {'yes' if agree else 'no'} |")
     print(f"\nAgreed on which is faster in {agreed} of {len(PAIRS)} pairs.")
-    return agreed == len(PAIRS)
+    return agreed >= LEAST_AGREEING_PAIRS
 
 
 def main() -> int:

@@ -93,7 +93,7 @@ def comparisons(attempt: Json, api: str) -> Iterator[tuple[str, Any, Any]]:
         )
         tasks = sorted((task["result"], task["duration_ms"]) for task in stage["tasks"])
         listed = get(f"{url}/taskList?length=100000")
-        yield f"{name} tasks", tasks, sorted((task["status"], task["duration"]) for task in listed)
+        yield f"{name} tasks", tasks, sorted((task["status"], task.get("duration", 0)) for task in listed)
         results = {result for result, _ in tasks}
         if "SUCCESS" not in results:
             continue
