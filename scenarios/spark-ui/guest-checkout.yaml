@@ -26,7 +26,7 @@ data:
       order_id: {sequence: 1}
       customer_id: {references: {data: s3://crm/customers/, column: customer_id}}
       amount: {type: "decimal(9,2)", between: [1, 900]}
-      basket: {length: 110}
+      basket: {length: 118}
 
 events:
   - hot_key: {data: s3://shop/orders/, column: customer_id, value: 0, rows: 300e6}
