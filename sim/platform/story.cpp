@@ -19,13 +19,17 @@ std::string describe_action(const Action& action) {
                         [](const action::Cancel& cancel) { return "cancel " + cancel.job; },
                         [](const action::EditJob& edit) { return "edit " + edit.job.key; },
                         [](const action::Flaky& flaky) {
-                          return fmt::format("{} fails with probability {}", flaky.task.empty() ? "each task" : flaky.task, flaky.probability);
+                          return fmt::format("{} fails with probability {}",
+                                             flaky.task.empty() ? "each task" : flaky.task,
+                                             flaky.probability);
                         },
                     },
                     action);
 }
 
-bool names_or_any(const std::string& wanted, const std::string& key) { return wanted.empty() || wanted == key; }
+bool names_or_any(const std::string& wanted, const std::string& key) {
+  return wanted.empty() || wanted == key;
+}
 
 }  // namespace
 
@@ -46,8 +50,7 @@ void Story::fire_where(const auto& matches) {
 }
 
 void Story::play() {
-  fire_where<trigger::BeforeStart>([](auto) { return true; });
-  arm_clocks();
+  arm();
   const bool starts_runs = std::ranges::any_of(events_, [](const Armed& armed) {
     return std::holds_alternative<action::StartRun>(armed.event->action) &&
            !std::holds_alternative<trigger::AfterAll>(armed.event->trigger) &&
@@ -68,7 +71,8 @@ void Story::play() {
   }
   for (const Action* action : deferred_) {
     const std::string description = describe_action(*action);
-    if (!description.empty()) workspace_.notice(fmt::format("The run ended before this event could happen: {}.", description));
+    if (!description.empty())
+      workspace_.notice(fmt::format("The run ended before this event could happen: {}.", description));
   }
 }
 
@@ -83,13 +87,16 @@ Instant Story::last_planned_moment() const {
   });
   Duration last = workspace_.simulation.until;
   for (const auto& [trigger, action] : workspace_.simulation.events) {
-    const bool runs = std::holds_alternative<action::StartRun>(action) || std::holds_alternative<action::Repair>(action);
-    if (const auto* at = std::get_if<trigger::At>(&trigger); at != nullptr && (runs || has_sequel)) last = std::max(last, at->offset);
+    const bool runs =
+        std::holds_alternative<action::StartRun>(action) || std::holds_alternative<action::Repair>(action);
+    if (const auto* at = std::get_if<trigger::At>(&trigger); at != nullptr && (runs || has_sequel))
+      last = std::max(last, at->offset);
   }
   return Instant{last};
 }
 
-void Story::arm_clocks() {
+void Story::arm() {
+  fire_where<trigger::BeforeStart>([](auto) { return true; });
   for (Armed& armed : events_) {
     if (const auto* at = std::get_if<trigger::At>(&armed.event->trigger)) {
       armed.timer = loop_.at(Instant{at->offset}, [this, &armed] {
@@ -126,12 +133,15 @@ std::vector<int> Story::watched_lines(const std::string& task) const {
 }
 
 void Story::after_line(const std::string& task, int line) {
-  fire_where<trigger::AfterLine>([&](const auto& after) { return after.line == line && names_or_any(after.task, task); });
+  fire_where<trigger::AfterLine>(
+      [&](const auto& after) { return after.line == line && names_or_any(after.task, task); });
   loop_.run_for({});
 }
 
 void Story::stage_progressed(const std::string& task, int stage, double progress) {
-  fire_where<trigger::AtStage>([&](const auto& at) { return at.id == stage && at.progress <= progress && names_or_any(at.task, task); });
+  fire_where<trigger::AtStage>([&](const auto& at) {
+    return at.id == stage && at.progress <= progress && names_or_any(at.task, task);
+  });
 }
 
 void Story::run_ended(const std::string& job) {
@@ -150,7 +160,8 @@ bool Story::strike(const Action& action) {
     return false;
   }
   if (inflict(fault, *cluster)) return true;
-  workspace_.notice(fmt::format("This event found no such worker, and did nothing: {}.", describe_fault(fault)));
+  workspace_.notice(
+      fmt::format("This event found no such worker, and did nothing: {}.", describe_fault(fault)));
   return false;
 }
 

@@ -12,6 +12,7 @@ class Story final : private Workspace::Observer {
  public:
   explicit Story(Workspace& workspace);
 
+  void arm();   // Sets the events going, but starts no job.
   void play();  // Names in a notice each event that never happened.
 
  private:
@@ -29,7 +30,6 @@ class Story final : private Workspace::Observer {
 
   template <class Kind>
   void fire_where(const auto& matches);
-  void arm_clocks();
   void repeat(Armed& armed, Duration period);
   [[nodiscard]] Instant last_planned_moment() const;
   void wait_for_runs();

@@ -8,13 +8,15 @@
 
 #include "engine/io/file_system.hpp"
 #include "sim/platform/cluster.hpp"
-#include "sim/platform/faults.hpp"
+#include "sim/platform/program_host.hpp"
+#include "sim/platform/story.hpp"
 
 // A cluster that runs stages with given profiles, and no engine.
 namespace firedrill::sim::testing {
 
 inline work::Compute seconds_of_cpu(double seconds) {
-  return {work::Operation::Generate, static_cast<std::int64_t>(seconds * 1e9 / price_of(Cost::GenerateRow).nanoseconds)};
+  return {work::Operation::Generate,
+          static_cast<std::int64_t>(seconds * 1e9 / price_of(Cost::GenerateRow).nanoseconds)};
 }
 
 class FakeStage final : public Stage {
@@ -52,7 +54,8 @@ class FakeStage final : public Stage {
   }
 
   [[nodiscard]] bool committed_each_once() const {
-    return std::ssize(commits) == tasks && std::ranges::all_of(commits, [](auto entry) { return entry.second == 1; });
+    return std::ssize(commits) == tasks &&
+           std::ranges::all_of(commits, [](auto entry) { return entry.second == 1; });
   }
 
   std::map<int, int> commits;
@@ -75,16 +78,28 @@ struct Setup {
 
 class TestCluster {
  public:
-  explicit TestCluster(Setup setup = {}) : setup_(std::move(setup)) {
-    Conf conf;
-    for (const auto& [key, value] : setup_.cluster.spark_conf) conf.set(key, value);
-    faults_.begin();
-    cluster_.start();
-    Surroundings around{loop, cluster_.driver(), store_, *files_, lookahead_, spark, RandomStream(setup_.seed)};
-    around.on_stage_progress = [this](int stage, double share) { faults_.stage_progressed(stage, share); };
-    application = std::make_unique<Application>(std::move(around), cluster_.settings_for(conf));
-    cluster_.attach(*application, conf);
-    faults_.aim_at(application.get(), &cluster_);
+  explicit TestCluster(const Setup& setup = {})
+      : simulation_{.options = {.seed = setup.seed, .threads = setup.threads},
+                    .files = local_file_system(),
+                    .clusters = {setup.cluster},
+                    .events = setup.events} {
+    const Conf conf = starting_conf(simulation_, &setup.cluster);
+    story_.arm();
+    Cluster& cluster = *workspace_.clusters.shared("");
+    cluster.prepare({}, nullptr);
+    Surroundings around{
+        loop,  cluster.driver(),        workspace_.store, *simulation_.files, workspace_.lookahead,
+        spark, RandomStream(setup.seed)};
+    around.on_stage_progress = [this](int stage, double share) {
+      workspace_.observer->stage_progressed("", stage, share);
+    };
+    application = std::make_unique<Application>(std::move(around), cluster.settings_for(conf));
+    cluster.attach(*application, conf);
+    workspace_.observer->executors_started();
+  }
+
+  [[nodiscard]] const std::vector<ExecutorRecord>& executors() const {
+    return application->executors().records();
   }
 
   // The job's error, or "".
@@ -97,27 +112,24 @@ class TestCluster {
     return "";
   }
 
-  [[nodiscard]] std::vector<TaskRecord> tasks_where(const std::function<bool(const TaskRecord&)>& wanted) const {
-    return spark.stages | std::views::transform(&StageRecord::tasks) | std::views::join | std::views::filter(wanted) |
-           std::ranges::to<std::vector>();
+  [[nodiscard]] std::vector<TaskRecord> tasks_where(
+      const std::function<bool(const TaskRecord&)>& wanted) const {
+    return spark.stages | std::views::transform(&StageRecord::tasks) | std::views::join |
+           std::views::filter(wanted) | std::ranges::to<std::vector>();
   }
   [[nodiscard]] std::vector<TaskRecord> failures(TaskFailure::Kind kind) const {
     return tasks_where([&](const TaskRecord& task) { return task.failure && task.failure->kind == kind; });
   }
 
-  EventLoop loop;
-  Record record;
-  ApplicationRecord spark;
-
  private:
-  Setup setup_;
-  std::shared_ptr<FileSystem> files_ = local_file_system();
-  ObjectStore store_{loop, costs::kCloudStore};
-  Lookahead lookahead_{setup_.threads};
-  Cluster cluster_{loop, setup_.cluster, record.clusters.emplace_back()};
-  Faults faults_{loop, lookahead_, setup_.events, record};
+  Simulation simulation_;
+  Workspace workspace_{simulation_};
+  Story story_{workspace_};
 
  public:
+  EventLoop& loop = workspace_.loop;
+  Record& record = workspace_.record;
+  ApplicationRecord spark;
   std::unique_ptr<Application> application;  // Last, so that it stops first.
 };
 

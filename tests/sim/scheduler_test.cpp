@@ -12,10 +12,13 @@ using Catch::Matchers::ContainsSubstring;
 using Kind = TaskFailure::Kind;
 
 struct MapReduce {
-  explicit MapReduce(int tasks = 32) : map(stage_of(tasks, {seconds_of_cpu(10)})), reduce(stage_of(tasks, {seconds_of_cpu(10)})) {
+  explicit MapReduce(int tasks = 32)
+      : map(stage_of(tasks, {seconds_of_cpu(10)})), reduce(stage_of(tasks, {seconds_of_cpu(10)})) {
     reduce->read_from(map, 0);
   }
-  [[nodiscard]] bool committed_each_once() const { return map->committed_each_once() && reduce->committed_each_once(); }
+  [[nodiscard]] bool committed_each_once() const {
+    return map->committed_each_once() && reduce->committed_each_once();
+  }
 
   std::shared_ptr<FakeStage> map;
   std::shared_ptr<FakeStage> reduce;
@@ -56,17 +59,17 @@ TEST_CASE("a task that fails four times aborts the job with its own error") {
 }
 
 TEST_CASE("an executor lost during a map stage has its finished tasks run again") {
-  TestCluster cluster({.events = {{trigger::AtStage{0, 0.5}, action::KillExecutor{1}}}});
+  TestCluster cluster({.events = {{trigger::AtStage{0, 0.5}, action::Strike{action::KillExecutor{1}}}}});
   const MapReduce job;
   REQUIRE(cluster.run(job.reduce).empty());
   CHECK(stage_attempts(cluster) == Attempts{{0, 0}, {1, 0}});
   CHECK(cluster.tasks_where([](const TaskRecord& task) { return task.resubmitted.has_value(); }).size() == 8);
-  CHECK(cluster.spark.executors.size() == 3);
+  CHECK(cluster.executors().size() == 3);
   CHECK(job.committed_each_once());
 }
 
 TEST_CASE("an executor lost after a map stage fails a fetch, and both stages are attempted again") {
-  Setup setup{.events = {{trigger::AtStage{1, 0.25}, action::KillExecutor{1}}}};
+  Setup setup{.events = {{trigger::AtStage{1, 0.25}, action::Strike{action::KillExecutor{1}}}}};
   Attempts expected{{0, 0}, {1, 0}, {0, 1}, {1, 1}};
   SECTION("by default") {}
   SECTION("unless a shuffle service has its files") {
@@ -81,21 +84,22 @@ TEST_CASE("an executor lost after a map stage fails a fetch, and both stages are
 }
 
 TEST_CASE("a lost node is noticed by its missed heartbeats, and replaced") {
-  TestCluster cluster({.events = {{trigger::AtStage{0, 0.25}, action::LoseNode{0}}}});
+  TestCluster cluster({.events = {{trigger::AtStage{0, 0.25}, action::Strike{action::LoseNode{0}}}}});
   const MapReduce job;
   REQUIRE(cluster.run(job.reduce).empty());
-  const Duration silence = cluster.spark.executors[0].removed.value_or(Instant{}) - cluster.record.actions[0].at;
+  const Duration silence = cluster.executors()[0].removed.value_or(Instant{}) - cluster.record.actions[0].at;
   CHECK(silence > 110s);
   CHECK(silence <= 180s);
-  CHECK(cluster.spark.executors.back().node == 2);
+  CHECK(cluster.executors().back().node == 2);
 }
 
 TEST_CASE("a short network partition only delays, and a long one costs the executor") {
   const auto executors_after = [](Duration lasts) {
-    TestCluster cluster({.events = {{trigger::AtStage{1, 0.25}, action::PartitionNetwork{0, lasts}}}});
+    TestCluster cluster(
+        {.events = {{trigger::AtStage{1, 0.25}, action::Strike{action::PartitionNetwork{0, lasts}}}}});
     REQUIRE(cluster.run(MapReduce().reduce).empty());
     CHECK(cluster.spark.stages[1].duration > 60s);
-    return std::ranges::count_if(cluster.spark.executors, [](const auto& each) { return !each.removed; });
+    return std::ranges::count_if(cluster.executors(), [](const auto& each) { return !each.removed; });
   };
   CHECK(executors_after(1min) == 2);
   CHECK(executors_after(1h) == 1);
@@ -104,7 +108,7 @@ TEST_CASE("a short network partition only delays, and a long one costs the execu
 TEST_CASE("speculation cures a slow node") {
   const auto duration_with = [](const std::string& speculation) {
     TestCluster cluster({.cluster = {.spark_conf = {{"spark.speculation", speculation}}},
-                         .events = {{trigger::BeforeStart{}, action::SlowNode{1, 100}}}});
+                         .events = {{trigger::BeforeStart{}, action::Strike{action::SlowNode{1, 100}}}}});
     const auto stage = stage_of(48, {seconds_of_cpu(10)});
     REQUIRE(cluster.run(stage).empty());
     CHECK(stage->committed_each_once());
@@ -115,7 +119,9 @@ TEST_CASE("speculation cures a slow node") {
 }
 
 TEST_CASE("a full disk fails the tasks that write to it") {
-  TestCluster cluster({.cluster = {.workers = 1}, .events = {{trigger::BeforeStart{}, action::FillDisk{0, mebibytes(100)}}}});
+  TestCluster cluster(
+      {.cluster = {.workers = 1},
+       .events = {{trigger::BeforeStart{}, action::Strike{action::FillDisk{0, mebibytes(100)}}}}});
   CHECK_THAT(cluster.run(MapReduce().reduce), ContainsSubstring("No space left on device"));
 }
 
@@ -130,7 +136,8 @@ TEST_CASE("objects that fit one task at a time kill an executor that runs four")
 
 TEST_CASE("a hungry Python worker gets its container killed") {
   TestCluster cluster;
-  CHECK_THAT(cluster.run(stage_of(1, {work::RunPython{.largest_call = gibibytes(5)}})), ContainsSubstring("code 137"));
+  CHECK_THAT(cluster.run(stage_of(1, {work::RunPython{.largest_call = gibibytes(5)}})),
+             ContainsSubstring("code 137"));
   CHECK(cluster.failures(Kind::ExecutorLost).size() == 4);
 }
 
@@ -142,8 +149,10 @@ TEST_CASE("results past maxResultSize abort the job without a retry") {
 }
 
 TEST_CASE("a cached block that was lost is built again") {
-  TestCluster cluster({.cluster = {.workers = 1}, .events = {{trigger::AtStage{2, 0}, action::KillExecutor{0}}}});
-  const auto build = std::make_shared<WorkProfile>(WorkProfile{{seconds_of_cpu(100), work::WriteCache{{1, 0}, mebibytes(9)}}});
+  TestCluster cluster({.cluster = {.workers = 1},
+                       .events = {{trigger::AtStage{2, 0}, action::Strike{action::KillExecutor{0}}}}});
+  const auto build = std::make_shared<WorkProfile>(
+      WorkProfile{{seconds_of_cpu(100), work::WriteCache{{1, 0}, mebibytes(9)}}});
   REQUIRE(cluster.run(stage_of(1, build->steps)).empty());
   const auto read = stage_of(1, {work::ReadCache{{1, 0}, mebibytes(9), 1, build}});
   for (int turn = 0; turn < 3; ++turn) REQUIRE(cluster.run(read).empty());
@@ -162,9 +171,10 @@ TEST_CASE("an autoscaling cluster grows under a backlog and shrinks when idle") 
 
 Event random_fault(RandomStream& random) {
   const auto target = static_cast<int>(random.below(5));
-  const std::vector<Action> actions{action::KillExecutor{target}, action::LoseNode{target},
-                                    action::SlowNode{target, 20},
-                                    action::PartitionNetwork{target, std::chrono::seconds(random.below(400))}};
+  const std::vector<Action> actions{
+      action::Strike{action::KillExecutor{target}}, action::Strike{action::LoseNode{target}},
+      action::Strike{action::SlowNode{target, 20}},
+      action::Strike{action::PartitionNetwork{target, std::chrono::seconds(random.below(400))}}};
   const trigger::At when{costs::kStartNode + std::chrono::seconds(random.below(150))};
   return {when, actions[random.below(actions.size())]};
 }
@@ -181,7 +191,8 @@ std::string survive_random_faults(std::uint64_t seed, int threads) {
   TestCluster cluster(setup);
   const MapReduce left(40);
   const auto right = stage_of(10, {seconds_of_cpu(30)});
-  const auto join = stage_of(40, {work::HoldRows{{}, 30'000'000, gibibytes(2), gibibytes(1)}, seconds_of_cpu(5)});
+  const auto join =
+      stage_of(40, {work::HoldRows{{}, 30'000'000, gibibytes(2), gibibytes(1)}, seconds_of_cpu(5)});
   join->read_from(left.reduce, 1);
   join->read_from(right, 2);
 
