@@ -20,7 +20,12 @@ sim::Record specimen_record() {
   };
   const sim::AttemptRecord attempt{.error = sim::ProgramError{.condition = "-"}, .application = application};
   return {.runs = {{.tasks = {{.attempts = {attempt}}}}},
-          .clusters = {{.termination_code = "", .events = {{}}}},
+          .clusters = {{.run = 0,
+                        .termination_code = "",
+                        .events = {{}},
+                        .nodes = {{.until = sim::Instant{}}},
+                        .init_scripts = {{.exit_code = 0}},
+                        .libraries = {{}}}},
           .findings = {{}}};
 }
 

@@ -14,6 +14,8 @@ struct NodeType {
   Rate disk{mebibytes(250)};
   Bytes disk_size = gibibytes(1024);
   Rate network = gigabits_per_second(10);
+  double dbu_per_hour = 0;
+  double dollars_per_hour = 0;  // For the machine, on demand.
 };
 
 }  // namespace firedrill::sim

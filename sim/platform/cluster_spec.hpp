@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -7,18 +9,26 @@
 
 #include "engine/base/conf.hpp"
 #include "sim/hardware/node_type.hpp"
+#include "sim/platform/libraries/library.hpp"
 
 namespace firedrill::sim {
 
 std::span<const NodeType> built_in_node_types();
 const NodeType* find_node_type(std::string_view name);
 const NodeType& default_node_type();  // 4 cores.
-// A node type of the user's own, with 65% of its memory as heap, and the default disk and network.
+// A node type of the user's own, with 65% of its memory as heap, and the default disk and network. Its
+// rates are those of the default type, by core.
 NodeType custom_node_type(std::string name, int cores, Bytes memory);
 
-struct Library {
-  std::string kind;  // "pypi", "requirements", "whl", "maven" or "jar".
-  std::string spec;
+// Which nodes are spot instances.
+struct SpotPolicy {
+  int first_on_demand = 1;  // Counting from the driver.
+  bool fall_back = false;   // To on demand, when the cloud has none.
+};
+
+struct InitScript {
+  std::string path;
+  bool assumed = false;  // If the scenario does not describe it, it succeeds rather than is not found.
 };
 
 struct ClusterSpec {
@@ -30,10 +40,26 @@ struct ClusterSpec {
   Conf::Entries spark_conf;
   std::string name_suffix;  // A repair makes a job cluster anew: "_v1".
 
+  std::string spark_version = "17.3.x-scala2.13";
+  std::vector<Library> libraries;
+  std::vector<InitScript> init_scripts;
+  std::map<std::string, std::string> variables;  // Of the environment.
+  std::map<std::string, std::string> tags;
+  std::string pool;
+  std::string driver_pool;  // Empty for the workers'.
+  std::string role;         // The instance profile.
+  std::optional<SpotPolicy> spot;
+  std::optional<Duration> autotermination;
+  std::optional<Duration> serverless_start;  // Set for serverless compute, which asks the cloud for nothing.
+  std::map<std::string, std::string>
+      notices;  // For the record, by the key of the cluster that they are about.
+
   [[nodiscard]] bool single_node() const { return workers == 0 && !max_workers; }
 };
 
-// Throws SparkError if Spark would not start with these settings on these nodes.
-void validate(const ClusterSpec& cluster);
+using ClusterEdit = std::function<void(ClusterSpec&)>;
+
+// Why Spark would not start with the cluster's settings, and then these, on its nodes.
+std::optional<std::string> startup_error(const ClusterSpec& cluster, const Conf::Entries& overrides = {});
 
 }  // namespace firedrill::sim

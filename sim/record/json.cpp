@@ -16,7 +16,9 @@ void write_span(JsonWriter& json, Instant start, Duration duration) {
 }
 
 void write_pairs(JsonWriter& json, std::string_view key, const std::map<std::string, std::string>& pairs) {
-  json.objects(key, pairs, [](JsonWriter& out, const auto& pair) { out.field("name", pair.first).field("value", pair.second); });
+  json.objects(key, pairs, [](JsonWriter& out, const auto& pair) {
+    out.field("name", pair.first).field("value", pair.second);
+  });
 }
 
 void write_task(JsonWriter& json, const TaskRecord& task) {
@@ -69,8 +71,12 @@ void write_call(JsonWriter& json, const CallRecord& entry) {
 void write_attempt(JsonWriter& json, const AttemptRecord& attempt) {
   json.field("repair", attempt.repair).field("result", result_name(attempt.result));
   write_span(json, attempt.start, attempt.duration);
-  json.field("id", attempt.id).field("iteration", attempt.iteration).field("termination_code", attempt.termination_code);
-  json.field("cluster", attempt.cluster).field("setup_ms", whole_ms(attempt.setup)).field("child_run", attempt.child_run);
+  json.field("id", attempt.id)
+      .field("iteration", attempt.iteration)
+      .field("termination_code", attempt.termination_code);
+  json.field("cluster", attempt.cluster)
+      .field("setup_ms", whole_ms(attempt.setup))
+      .field("child_run", attempt.child_run);
   write_pairs(json, "values", attempt.values);
   json.field("stdout", attempt.stdout_text);
   if (const auto& error = attempt.error) {
@@ -91,7 +97,10 @@ void write_attempt(JsonWriter& json, const AttemptRecord& attempt) {
 
 void write_job_task(JsonWriter& json, const JobTaskRecord& task) {
   json.field("task_key", task.task_key).field("result", result_name(task.result));
-  json.field("kind", task.kind).field("depends_on", task.depends_on).field("run_if", task.run_if).field("outcome", task.outcome);
+  json.field("kind", task.kind)
+      .field("depends_on", task.depends_on)
+      .field("run_if", task.run_if)
+      .field("outcome", task.outcome);
   json.objects("attempts", task.attempts, write_attempt);
 }
 
@@ -110,19 +119,13 @@ void write_notification(JsonWriter& json, const NotificationRecord& notification
 void write_run(JsonWriter& json, const RunRecord& run) {
   json.field("job", run.job).field("result", result_name(run.result));
   write_span(json, run.start, run.duration);
-  json.field("id", run.id).field("trigger", run.trigger).field("parent", run.parent).field("queue_ms", whole_ms(run.queued));
+  json.field("id", run.id)
+      .field("trigger", run.trigger)
+      .field("parent", run.parent)
+      .field("queue_ms", whole_ms(run.queued));
   write_pairs(json, "parameters", run.parameters);
   json.objects("repairs", run.repairs, write_repair);
   json.field("blockers", run.blockers).objects("tasks", run.tasks, write_job_task);
-}
-
-void write_cluster_event(JsonWriter& json, const ClusterEvent& event) {
-  json.field("at_ms", whole_ms(event.at)).field("type", event.type).field("message", event.message);
-}
-
-void write_cluster(JsonWriter& json, const ClusterRecord& cluster) {
-  json.field("key", cluster.key).field("termination_code", cluster.termination_code);
-  json.objects("events", cluster.events, write_cluster_event).raw("init_scripts", "[]");
 }
 
 void write_finding(JsonWriter& json, const Finding& finding) {

@@ -15,6 +15,7 @@
 #include "engine/runtime/runtime.hpp"
 #include "sim/driver/driver.hpp"
 #include "sim/kernel/time.hpp"
+#include "sim/record/cluster_record.hpp"
 #include "sim/record/finding.hpp"
 
 // All that happened in a simulation. Every output reads this and nothing else. It holds nothing about the
@@ -22,8 +23,19 @@
 namespace firedrill::sim {
 
 // The Jobs API's result states.
-enum class Result { Success, Failed, TimedOut, Canceled, UpstreamFailed, Excluded, UpstreamCanceled, Disabled, SuccessWithFailures, MaximumConcurrentRunsReached };
-bool is_failure(Result result);  // An excluded or disabled task has not failed.
+enum class Result {
+  Success,
+  Failed,
+  TimedOut,
+  Canceled,
+  UpstreamFailed,
+  Excluded,
+  UpstreamCanceled,
+  Disabled,
+  SuccessWithFailures,
+  MaximumConcurrentRunsReached
+};
+bool is_failure(Result result);               // An excluded or disabled task has not failed.
 std::string_view result_name(Result result);  // "SUCCESS"
 
 struct TaskMetrics {
@@ -267,23 +279,6 @@ struct NotificationRecord {
   std::string payload;  // JSON.
 };
 
-struct ClusterEvent {
-  Instant at;
-  std::string type;  // The Clusters API's: "RUNNING", "NODES_LOST", "DRIVER_NOT_RESPONDING".
-  std::string message;
-};
-
-struct ClusterRecord {
-  std::string key;
-  std::string node_type;
-  std::string driver_node_type;
-  int workers = 0;  // At the start.
-  std::optional<std::string> termination_code;
-  std::vector<ClusterEvent> events;
-  int id = 0;
-  std::optional<std::int64_t> run;  // That a job cluster belongs to.
-};
-
 // An event of the scenario, as it was applied. Diagnosis must not read these.
 struct ActionRecord {
   Instant at;
@@ -298,7 +293,7 @@ struct Expectation {
 
 struct Record {
   std::int64_t start_micros = 0;  // Virtual time zero, since 1970.
-  std::deque<RunRecord> runs;  // In the order in which they were triggered.
+  std::deque<RunRecord> runs;     // In the order in which they were triggered.
   std::deque<ClusterRecord> clusters;
   std::vector<JobRecord> jobs;
   std::vector<NotificationRecord> notifications;

@@ -79,11 +79,7 @@ ClusterSpec read_cluster(const yaml::Node* cluster, const yaml::Node* node_types
   if (const auto* name = fields.find("driver_node_type_id")) spec.driver = choose_node_type(*name, types);
   if (const auto* workers = fields.one_of({"num_workers", "autoscale"})) read_workers(*workers, spec);
   if (const auto* settings = fields.find("spark_conf")) spec.spark_conf = read_spark_conf(*settings);
-  try {
-    validate(spec);
-  } catch (const SparkError& error) {
-    reject(cluster->place, error.what());
-  }
+  if (const auto error = startup_error(spec)) reject(cluster->place, *error);
   return spec;
 }
 

@@ -104,8 +104,14 @@ inline constexpr Duration kFullGcPerGibibyte = 1s;  // Estimated: one full colle
 inline constexpr int kFullGcsBeforeDeath = 10;      // Estimated: before the JVM gives up.
 
 // Machines.
-inline constexpr Duration kStartNode = 145s;    // Databricks' published median for a cluster with no pool.
-inline constexpr Duration kStartExecutor = 5s;  // Estimated: a JVM starts and registers.
+inline constexpr Duration kStartNode = 145s;       // Databricks' published median for a cluster with no pool.
+inline constexpr Duration kStartPooledNode = 40s;  // The most that it reports for one from a pool.
+inline constexpr Duration kStartServerless = 20s;  // Estimated: "under a minute".
+inline constexpr Duration kStartStandardServerless = 300s;  // Users report 4 to 6 minutes.
+inline constexpr Duration kCloudRefusal = 10s;              // Estimated: the cloud's API says no.
+inline constexpr Duration kBootstrapTimeout = 600s;  // Estimated: a node never reaches the control plane.
+inline constexpr Duration kInstallLibrary = 5s;      // Estimated: one package or jar.
+inline constexpr Duration kStartExecutor = 5s;       // Estimated: a JVM starts and registers.
 // Estimated: the usual figures for one connection to S3, and a total that only a large cluster reaches.
 inline constexpr ObjectStore::Speed kCloudStore{25ms, {mebibytes(85)}, gigabits_per_second(400)};
 // Estimated: files in the page cache of the machine that runs local mode.
