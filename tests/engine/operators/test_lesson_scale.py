@@ -4,7 +4,10 @@ import pytest
 
 SCENARIO = """
 cluster:
-  spark_conf: {spark.sql.adaptive.enabled: false, spark.sql.shuffle.partitions: 8, spark.sql.autoBroadcastJoinThreshold: -1}
+  spark_conf:
+    spark.sql.adaptive.enabled: false
+    spark.sql.shuffle.partitions: 8
+    spark.sql.autoBroadcastJoinThreshold: -1
 data:
   s3://shop/customers/:
     rows: 100_000
@@ -39,7 +42,8 @@ QUERIES = {
     "join_on_a_computed_key": "SELECT id FROM orders o JOIN customers c ON abs(o.customer) = abs(c.customer)",
     "join_then_group": "SELECT /*+ BROADCAST(c) */ c.customer, sum(amount) AS s FROM orders o"
     " JOIN customers c ON o.customer = c.customer GROUP BY 1",
-    "group_then_join": "SELECT id, n FROM orders JOIN (SELECT product, sum(amount) AS n FROM orders GROUP BY 1) USING (product)",
+    "group_then_join": "SELECT id, n"
+    " FROM orders JOIN (SELECT product, sum(amount) AS n FROM orders GROUP BY 1) USING (product)",
     "join_to_a_whole_table": "SELECT id FROM orders JOIN items USING (item)",
     "join_to_a_range": "SELECT o.id FROM orders o JOIN range(5001) r ON product = r.id",
     "few_groups": "SELECT day, avg(amount) AS a FROM orders GROUP BY day",
@@ -50,9 +54,12 @@ QUERIES = {
     "rollup": "SELECT day, customer, count(*) AS n FROM orders GROUP BY ROLLUP (day, customer)",
     "lists": "SELECT customer, collect_list(amount) AS l FROM orders GROUP BY customer",
     "sets": "SELECT day, collect_set(id) AS l FROM orders GROUP BY day",
-    "exploded_lists": "SELECT explode(l) FROM (SELECT day, collect_list(amount) AS l FROM orders GROUP BY day)",
-    "top_of_groups": "SELECT id FROM (SELECT *, row_number() OVER (PARTITION BY day ORDER BY amount) AS r FROM orders) WHERE r <= 3",
-    "latest_of_keys": "SELECT id FROM (SELECT *, row_number() OVER (PARTITION BY customer ORDER BY id) AS r FROM orders) WHERE r = 1",
+    "exploded_lists": "SELECT explode(l)"
+    " FROM (SELECT day, collect_list(amount) AS l FROM orders GROUP BY day)",
+    "top_of_groups": "SELECT id"
+    " FROM (SELECT *, row_number() OVER (PARTITION BY day ORDER BY amount) AS r FROM orders) WHERE r <= 3",
+    "latest_of_keys": "SELECT id"
+    " FROM (SELECT *, row_number() OVER (PARTITION BY customer ORDER BY id) AS r FROM orders) WHERE r = 1",
     "sort": "SELECT id, amount FROM orders ORDER BY amount",
     "small_limit": "SELECT id FROM orders LIMIT 20",
     "large_limit": "SELECT id FROM orders ORDER BY amount LIMIT 50000",

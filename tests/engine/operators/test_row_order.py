@@ -3,7 +3,7 @@
 PROGRAM = """
 spark.conf.set("spark.sql.shuffle.partitions", 3)
 def show(name, df):
-    print(name, " ".join("/".join(map(str, row)) for row in df.collect()))
+    print(name, " ".join("/".join(map(str, row)) for row in df.collect()).replace("None", "-"))
 a = spark.range(0, 10, 1, 2).selectExpr("id AS a", "nullif(id * 7 % 5, 2) AS k")
 b = spark.range(0, 8, 1, 2).selectExpr("id AS b", "nullif(id % 4 * 2, 6) AS j")
 spark.conf.set("spark.sql.adaptive.enabled", False)
@@ -21,26 +21,27 @@ for hint, kind in [("broadcast", "left"), ("shuffle_hash", "inner"),
     show(f"{hint} {kind}", a.join(b.hint(hint), F.expr("k = j"), kind).select("a", "b"))
 show("text keys", a.join(F.broadcast(b), F.expr("string(k) = string(j)")).select("a", "b"))
 show("nested loop", a.join(F.broadcast(b), F.expr("k + 2 < j"), "left").select("a", "b"))
-show("cartesian", a.where("a % 3 = 0").crossJoin(b.where("b % 3 = 0").hint("shuffle_replicate_nl")).select("a", "b"))
+thirds = b.where("b % 3 = 0").hint("shuffle_replicate_nl")
+show("cartesian", a.where("a % 3 = 0").crossJoin(thirds).select("a", "b"))
 """
 
 SPARK_PRINTS = """\
-grouped 3/2 None/2 0/2 4/2 1/2
-grouped in one task 0/2 4/2 1/2 3/2 None/2
-collected None/[1, 6] 3/[4, 9] 0/[0, 5] 4/[2, 7] 1/[3, 8]
+grouped 3/2 -/2 0/2 4/2 1/2
+grouped in one task 0/2 4/2 1/2 3/2 -/2
+collected -/[1, 6] 3/[4, 9] 0/[0, 5] 4/[2, 7] 1/[3, 8]
 many collected -199/[199] -198/[198] -197/[197]
-ties 1/None 6/None 5/0 0/0 3/1 8/1 4/3 9/3 2/4 7/4
-descending ties 2/4 7/4 4/3 9/3 3/1 8/1 5/0 0/0 1/None 6/None
+ties 1/- 6/- 5/0 0/0 3/1 8/1 4/3 9/3 2/4 7/4
+descending ties 2/4 7/4 4/3 9/3 3/1 8/1 5/0 0/0 1/- 6/-
 dealt 3/0 4/0 6/0 0/1 1/1 7/1 8/1 2/2 5/2 9/2
 sampled 0 6 8 11 13 17 22 25
 resampled 0 0 2 2 3 4 4 4 4 5 5 6 6 6 7 7 8 9 9 9 9 10
-broadcast left 0/4 0/0 1/None 2/6 2/2 3/None 4/None 5/4 5/0 6/None 7/6 7/2 8/None 9/None
+broadcast left 0/4 0/0 1/- 2/6 2/2 3/- 4/- 5/4 5/0 6/- 7/6 7/2 8/- 9/-
 shuffle_hash inner 0/4 0/0 5/4 5/0 2/6 2/2 7/6 7/2
-shuffle_hash full 1/None 4/None 6/None 9/None None/7 None/3 0/4 0/0 5/4 5/0 2/6 2/2 3/None 7/6 7/2 8/None None/5 None/1
-merge right None/3 None/7 0/0 5/0 0/4 5/4 None/1 None/5 2/2 7/2 2/6 7/6
-merge full 1/None 6/None None/3 None/7 4/None 9/None 0/0 0/4 5/0 5/4 3/None 8/None None/1 None/5 2/2 2/6 7/2 7/6
+shuffle_hash full 1/- 4/- 6/- 9/- -/7 -/3 0/4 0/0 5/4 5/0 2/6 2/2 3/- 7/6 7/2 8/- -/5 -/1
+merge right -/3 -/7 0/0 5/0 0/4 5/4 -/1 -/5 2/2 7/2 2/6 7/6
+merge full 1/- 6/- -/3 -/7 4/- 9/- 0/0 0/4 5/0 5/4 3/- 8/- -/1 -/5 2/2 2/6 7/2 7/6
 text keys 0/4 0/0 2/6 2/2 5/4 5/0 7/6 7/2
-nested loop 0/2 0/6 1/None 2/None 3/2 3/6 4/None 5/2 5/6 6/None 7/None 8/2 8/6 9/None
+nested loop 0/2 0/6 1/- 2/- 3/2 3/6 4/- 5/2 5/6 6/- 7/- 8/2 8/6 9/-
 cartesian 0/0 0/3 3/0 3/3 0/6 3/6 6/0 6/3 9/0 9/3 6/6 9/6
 """
 
