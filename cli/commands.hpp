@@ -41,7 +41,8 @@ struct RunOptions {
   SimulationOptions simulation;
   std::string scenario;
   std::string variant;
-  std::filesystem::path program;
+  std::vector<std::string> programs;
+  std::vector<std::string> then;
   std::optional<std::int64_t> scale;
   std::vector<std::string> allowed_paths;
   bool json = false;

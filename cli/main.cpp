@@ -70,7 +70,12 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
   CLI::App& command = *app.add_subcommand("run", "Simulate a scenario and report what happened");
   command.add_option("scenario", options.scenario, "A YAML file, or a drill's name")->required();
   command.add_option("--variant", options.variant, "Run this variant of it")->type_name("NAME");
-  add_path(command, "--program", options.program, "Run this program in place of the scenario's");
+  command.add_option("--program", options.programs, "Run this program in place of a task's; repeat it for more")
+      ->type_name("[TASK=]FILE")
+      ->allow_extra_args(false);
+  command.add_option("--then", options.then, "Take this action once all before it has ended; repeat it for more")
+      ->type_name("ACTION")
+      ->allow_extra_args(false);
   add_integer(command, "--scale", "How many rows each generated row stands for", 1, sim::kMaxScale,
               [&](std::int64_t scale) { options.scale = scale; });
   command.add_flag("--json", options.json, "Print the record alone, as JSON");

@@ -10,14 +10,15 @@ namespace firedrill::cli {
 
 int run(const RunOptions& options) {
   const auto& [host, conf, seed, event_log] = options.simulation;
-  const sim::Overrides overrides{
+  sim::Overrides overrides{
       .variant = options.variant,
-      .program = options.program,
+      .programs = options.programs,
       .scale = options.scale,
       .seed = seed,
       .conf = sim::read_conf_options(conf),
       .allowed_paths = {options.allowed_paths.begin(), options.allowed_paths.end()},
   };
+  for (const std::string& action : options.then) overrides.then.push_back(sim::yaml::parse_text(action, "--then"));
   const lab::Played played =
       lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
   write_event_log(event_log, played.record);

@@ -39,6 +39,7 @@ struct Simulation {
   std::vector<ClusterSpec> clusters;
   Conf::Entries conf;  // From the command line, spark.master among them. Overrides a cluster's.
   std::vector<Event> events;
+  std::vector<std::string> notices;  // From reading the scenario.
 
   // If set, a program's output goes here as it is printed, and not into the record.
   std::function<void(std::string_view)> print;

@@ -20,7 +20,7 @@ struct Workspace {
 
   const Simulation& simulation;
   RandomStream random{simulation.options.seed};
-  Record record{.start_micros = simulation.start_micros};
+  Record record{.start_micros = simulation.start_micros, .notices = simulation.notices};
   EventLoop loop{simulation.elapsed.get()};
   Lookahead lookahead{simulation.options.threads};
   ObjectStore store{loop, simulation.clusters.empty() ? costs::kLocalFiles : costs::kCloudStore};

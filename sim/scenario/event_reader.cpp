@@ -4,19 +4,15 @@
 #include <fmt/ranges.h>
 
 #include "sim/scenario/data/values.hpp"
+#include "sim/scenario/jobs/job_actions.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
 namespace {
 
 constexpr std::size_t kMaxEvents = 1000;
+constexpr std::int64_t kMaxFirings = 100'000;
 constexpr int kMaxEventIndex = 1'000'000;
-
-struct EventScope {
-  Tables& tables;
-  const Simulation& simulation;
-  std::map<std::pair<const Dataset*, std::size_t>, std::int64_t> hot_rows;  // Given away so far, by column.
-};
 
 action::ChangeFiles change_files(std::string description, std::function<void()> apply) {
   return {std::move(description), [apply = std::move(apply)](Instant) { apply(); }};
@@ -113,31 +109,37 @@ int read_index(const yaml::Node& node) {
   return static_cast<int>(yaml::read_integer(node, 0, kMaxEventIndex));
 }
 
-Action read_kill_executor(const yaml::Node& node, EventScope& /*scope*/) {
-  return action::Strike{action::KillExecutor{read_index(node)}};
+// N, or {executor: N, cluster: KEY}.
+int read_victim(const yaml::Node& node, std::string_view action, const std::string& key) {
+  return read_index(node.is(yaml::Node::Kind::Map) ? yaml::Fields(node, action, {key, "cluster"}).need(key) : node);
 }
 
-Action read_lose_node(const yaml::Node& node, EventScope& /*scope*/) {
-  return action::Strike{action::LoseNode{read_index(node)}};
+Action strike_at(decltype(action::Strike::fault) fault, const EventScope& scope) {
+  return action::Strike{fault, scope.cluster != nullptr ? scope.jobs.cluster_named(*scope.cluster) : ""};
 }
 
-Action read_slow_node(const yaml::Node& node, EventScope& /*scope*/) {
-  const yaml::Fields fields(node, "slow_node", {"executor", "factor"});
-  return action::Strike{action::SlowNode{read_index(fields.need("executor")),
-                          yaml::read_number(fields.need("factor"), 1, 1000)}};
+Action read_kill_executor(const yaml::Node& node, EventScope& scope) {
+  return strike_at(action::KillExecutor{read_victim(node, "kill_executor", "executor")}, scope);
 }
 
-Action read_fill_disk(const yaml::Node& node, EventScope& /*scope*/) {
-  const yaml::Fields fields(node, "fill_disk", {"executor", "leave"});
+Action read_lose_node(const yaml::Node& node, EventScope& scope) {
+  return strike_at(action::LoseNode{read_victim(node, "lose_node", "node")}, scope);
+}
+
+Action read_slow_node(const yaml::Node& node, EventScope& scope) {
+  const yaml::Fields fields(node, "slow_node", {"executor", "factor", "cluster"});
+  return strike_at(action::SlowNode{read_index(fields.need("executor")), yaml::read_number(fields.need("factor"), 1, 1000)}, scope);
+}
+
+Action read_fill_disk(const yaml::Node& node, EventScope& scope) {
+  const yaml::Fields fields(node, "fill_disk", {"executor", "leave", "cluster"});
   const yaml::Node* leave = fields.find("leave");
-  return action::Strike{action::FillDisk{read_index(fields.need("executor")),
-                          leave != nullptr ? yaml::read_size(*leave) : Bytes{}}};
+  return strike_at(action::FillDisk{read_index(fields.need("executor")), leave != nullptr ? yaml::read_size(*leave) : Bytes{}}, scope);
 }
 
-Action read_partition_network(const yaml::Node& node, EventScope& /*scope*/) {
-  const yaml::Fields fields(node, "partition_network", {"executor", "for"});
-  return action::Strike{action::PartitionNetwork{read_index(fields.need("executor")),
-                                  yaml::read_duration(fields.need("for"))}};
+Action read_partition_network(const yaml::Node& node, EventScope& scope) {
+  const yaml::Fields fields(node, "partition_network", {"executor", "for", "cluster"});
+  return strike_at(action::PartitionNetwork{read_index(fields.need("executor")), yaml::read_duration(fields.need("for"))}, scope);
 }
 
 using ActionReader = Action (*)(const yaml::Node&, EventScope&);
@@ -152,63 +154,125 @@ constexpr auto kActionReaders = std::to_array<std::pair<std::string_view, Action
     {"slow_node", read_slow_node},
     {"fill_disk", read_fill_disk},
     {"partition_network", read_partition_network},
+    {"run", read_run},
+    {"repair", read_repair},
+    {"cancel", read_cancel},
+    {"edit_job", read_edit_job},
+    {"flaky", read_flaky},
 });
 
-trigger::At read_moment(const yaml::Node& node, std::int64_t start_micros) {
-  if (!node.text().contains('-') || node.text().starts_with('-')) return {yaml::read_duration(node)};
-  const std::chrono::microseconds offset{yaml::read_timestamp(node) - start_micros};
-  if (offset.count() < 0 || offset > std::chrono::days{3650}) {
-    reject(node.place,
-           "this is not within the 3650 days after the scenario's start; move it, or set 'start'");
-  }
-  return {offset};
+yaml::Keys action_keys() {
+  yaml::Keys keys;
+  for (const auto& [key, reader] : kActionReaders) keys.emplace_back(key);
+  return keys;
 }
 
-Trigger read_trigger(const yaml::Entry* entry, const Simulation& simulation) {
+yaml::Keys trigger_keys() { return {"at", "every", "after_run", "after_line", "at_stage"}; }
+
+yaml::Fields event_fields(const yaml::Node& node) {
+  yaml::Keys keys = action_keys();
+  std::ranges::copy(trigger_keys(), std::back_inserter(keys));
+  keys.insert(keys.end(), {"job", "cluster", "task"});
+  return {node, "an event", keys};
+}
+
+Trigger read_every(const yaml::Node& node, const Simulation& simulation) {
+  const Duration period = yaml::read_duration(node);
+  if (period < std::chrono::seconds(1)) node.reject_as_not("a period of at least 1s");
+  if (simulation.until / period > kMaxFirings) {
+    reject(node.place, fmt::format("this would fire over the limit of {} times; lengthen it, or shorten 'until'", kMaxFirings));
+  }
+  return trigger::Every{period};
+}
+
+Trigger read_trigger(const yaml::Fields& event, const EventScope& scope) {
+  const yaml::Entry* entry = event.one_of(trigger_keys());
   if (entry == nullptr) return trigger::BeforeStart{};
+  const std::string& key = entry->key->scalar;
   const yaml::Node& node = *entry->value;
-  if (entry->key->scalar == "at") return read_moment(node, simulation.start_micros);
-  if (entry->key->scalar == "after_line") {
-    const std::string& source = std::get<task::Code>(simulation.jobs[0].tasks[0].work).program->source;
-    const std::int64_t lines = std::ranges::count(source, '\n') + (source.ends_with('\n') ? 0 : 1);
+  if (key == "at") return trigger::At{read_moment(node, scope.simulation.start_micros)};
+  if (key == "every") {
+    if (event.find("run") != nullptr && scope.simulation.until == Duration{}) {
+      reject(node.place, "repeated runs need an end; give the scenario an 'until', such as 'until: 14d'");
+    }
+    return read_every(node, scope.simulation);
+  }
+  if (key == "after_run") return trigger::AfterRun{scope.jobs.job_named(&node, node.place)};
+
+  const std::string task = event.find("task") != nullptr ? scope.jobs.task_named(*event.find("task"), "") : "";
+  if (key == "after_line") {
     const std::int64_t line = yaml::read_integer(node, 1);
-    if (line > lines)
+    if (const int lines = scope.jobs.most_lines(task); line > lines) {
       reject(node.place, fmt::format("there is no line {}: the program's last is line {}", line, lines));
-    return trigger::AfterLine{static_cast<int>(line)};
+    }
+    return trigger::AfterLine{static_cast<int>(line), task};
   }
   const yaml::Fields fields(node, "at_stage", {"id", "progress"});
   const yaml::Node* progress = fields.find("progress");
-  return trigger::AtStage{read_index(fields.need("id")),
-                          progress != nullptr ? yaml::read_fraction(*progress) : 0};
+  return trigger::AtStage{read_index(fields.need("id")), progress != nullptr ? yaml::read_fraction(*progress) : 0, task};
 }
 
-Event read_event(const yaml::Node& node, EventScope& scope) {
-  const yaml::Keys triggers{"at", "after_line", "at_stage"};
-  yaml::Keys actions;
-  for (const auto& [key, reader] : kActionReaders) actions.emplace_back(key);
-  yaml::Keys keys = actions;
-  keys.insert(keys.end(), triggers.begin(), triggers.end());
-  const yaml::Fields fields(
-      node, "an event", keys,
-      {"every", "after_run", "task", "job", "cluster", "run", "repair", "cancel", "edit_job", "edit_cluster",
-       "install_library", "remove_library", "set_script", "revoke", "grant", "flaky"});
-
+Action read_action(const yaml::Node& event, EventScope& scope) {
+  const yaml::Fields fields = event_fields(event);
+  const yaml::Keys actions = action_keys();
   const yaml::Entry* action = fields.one_of(actions);
-  if (action == nullptr)
-    reject(node.place, fmt::format("an event needs one of {}", fmt::join(actions, ", ")));
+  if (action == nullptr) reject(event.place, fmt::format("an event needs one of {}", fmt::join(actions, ", ")));
+  const auto target = [&](std::string_view key) {
+    const yaml::NodePtr inside = yaml::find_path(action->value, {key});
+    return inside ? inside.get() : fields.find(key);
+  };
+  scope.job = target("job");
+  scope.cluster = target("cluster");
+  scope.task = fields.find("task");
+  if (scope.job != nullptr) std::ignore = scope.jobs.job_named(scope.job, event.place);
+  if (scope.task != nullptr && !event.at("after_line") && !event.at("at_stage") && !event.at("flaky")) {
+    reject(scope.task->place, "'task' goes with 'after_line' or 'at_stage'; remove it");
+  }
   const auto position = std::ranges::find(actions, action->key->scalar) - actions.begin();
-  return {read_trigger(fields.one_of(triggers), scope.simulation),
-          kActionReaders[position].second(*action->value, scope)};
+  return kActionReaders[position].second(*action->value, scope);
+}
+
+// Edits come first, since other events may name the tasks that they add. Each is merged over those that
+// happen before it: by the clock where it has one, else after those, as written.
+std::vector<std::size_t> reading_order(const std::vector<yaml::NodePtr>& events, std::size_t timed, const EventScope& scope) {
+  std::vector<std::tuple<bool, Duration, std::size_t>> ranks;
+  for (const yaml::NodePtr& event : events) {
+    const yaml::Entry* trigger = event_fields(*event).one_of(trigger_keys());
+    const bool is_then = ranks.size() >= timed;
+    if (is_then && trigger != nullptr) {
+      reject(trigger->key->place, fmt::format("this action happens once all before it have ended; remove '{}'", trigger->key->scalar));
+    }
+    Duration when = Duration::max();
+    const bool is_edit = event->at("edit_job") != nullptr;
+    if (is_edit && !is_then && trigger == nullptr) when = Duration::min();
+    if (is_edit && trigger != nullptr && trigger->key->scalar == "at") when = read_moment(*trigger->value, scope.simulation.start_micros);
+    ranks.emplace_back(!is_edit, when, ranks.size());
+  }
+  std::ranges::sort(ranks);
+  const auto order = std::views::elements<2>(ranks);
+  return {order.begin(), order.end()};
 }
 
 }  // namespace
 
-std::vector<Event> read_events(const yaml::Node& events, Tables& tables, const Simulation& simulation) {
-  if (events.items().size() > kMaxEvents)
-    reject(events.place, fmt::format("these are over the limit of {} events", kMaxEvents));
-  EventScope scope{tables, simulation};
-  std::vector<Event> read;
-  for (const yaml::NodePtr& event : events.items()) read.push_back(read_event(*event, scope));
+Duration read_moment(const yaml::Node& node, std::int64_t start_micros) {
+  if (!node.text().contains('-') || node.text().starts_with('-')) return yaml::read_duration(node);
+  const std::chrono::microseconds offset{yaml::read_timestamp(node) - start_micros};
+  if (offset.count() < 0 || offset > std::chrono::days{3650}) {
+    reject(node.place, "this is not within the 3650 days after the scenario's start; move it, or set 'start'");
+  }
+  return offset;
+}
+
+std::vector<Event> read_events(const std::vector<yaml::NodePtr>& events, const std::vector<yaml::NodePtr>& then, EventScope& scope) {
+  std::vector<yaml::NodePtr> all = events;
+  std::ranges::copy(then, std::back_inserter(all));
+  if (all.size() > kMaxEvents) reject(all[kMaxEvents]->place, fmt::format("these are over the limit of {} events", kMaxEvents));
+  std::vector<Event> read(all.size());
+  for (const std::size_t at : reading_order(all, events.size(), scope)) read[at].action = read_action(*all[at], scope);
+  for (std::size_t at = 0; at < all.size(); ++at) {
+    read[at].trigger = at < events.size() ? read_trigger(event_fields(*all[at]), scope) : trigger::AfterAll{};
+  }
   return read;
 }
 

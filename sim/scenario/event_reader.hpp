@@ -6,10 +6,26 @@
 
 #include "sim/platform/simulate.hpp"
 #include "sim/scenario/data/tables.hpp"
+#include "sim/scenario/jobs/job_reader.hpp"
 
 namespace firedrill::sim {
 
-// Checks each event against the data, and against the program, cluster and start of `simulation`.
-std::vector<Event> read_events(const yaml::Node& events, Tables& tables, const Simulation& simulation);
+// What the reader of an action may look at.
+struct EventScope {
+  Tables& tables;
+  JobReader& jobs;
+  const Simulation& simulation;
+  // Of the event that is being read, or null. `job` and `cluster` may be written beside its action or inside.
+  const yaml::Node* job = nullptr;
+  const yaml::Node* cluster = nullptr;
+  const yaml::Node* task = nullptr;
+  std::map<std::pair<const Dataset*, std::size_t>, std::int64_t> hot_rows;  // Given away so far, by column.
+};
+
+// Checks each event against the data and the jobs. `then` holds actions without triggers.
+std::vector<Event> read_events(const std::vector<yaml::NodePtr>& events, const std::vector<yaml::NodePtr>& then, EventScope& scope);
+
+// An offset such as 2h, or a timestamp, as the time since the scenario's start.
+Duration read_moment(const yaml::Node& node, std::int64_t start_micros);
 
 }  // namespace firedrill::sim

@@ -7,7 +7,7 @@
 #include "sim/scenario/cluster.hpp"
 #include "sim/scenario/drills.hpp"
 #include "sim/scenario/event_reader.hpp"
-#include "sim/scenario/program.hpp"
+
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
@@ -18,12 +18,12 @@ constexpr int kMaxExtendsDepth = 16;
 // A variant has the same keys as a scenario, but for the two that bring in more.
 yaml::Fields scenario_fields(const yaml::Node& node, bool is_variant) {
   yaml::Keys keys{"title",   "about",      "seed", "start",   "scale",  "python_path",
-                  "cluster", "node_types", "data", "program", "events", "expect"};
+                  "cluster", "node_types", "data", "program", "events", "expect", "jobs", "include", "bundle", "stand_ins", "until"};
   if (!is_variant) keys.insert(keys.end(), {"extends", "variants"});
   return {node,
           is_variant ? "a variant" : "the scenario",
           keys,
-          {"jobs", "include", "stand_ins", "until", "cloud", "scripts", "packages", "runtimes", "exercise"}};
+          { "cloud", "scripts", "packages", "runtimes", "exercise"}};
 }
 
 std::filesystem::path find_base(const yaml::Node& name, const Confinement& confinement) {
@@ -79,34 +79,6 @@ yaml::NodePtr with_variant(const yaml::NodePtr& root, const Outline& outline, co
          fmt::format("there is no variant {}{}", in_quotes(name), yaml::suggestion(name, names)));
 }
 
-Program read_program_file(const std::filesystem::path& file) {
-  Program program = read_program(file);
-  program.file = file.filename().string();  // The record holds no path of the host.
-  return program;
-}
-
-Program read_scenario_program(const yaml::Fields& fields, const Overrides& overrides,
-                              const Confinement& confinement) {
-  Program program;
-  if (!overrides.program.empty()) {
-    program = read_program_file(overrides.program);
-  } else if (const yaml::Node& written = fields.need("program"); written.at("file")) {
-    const yaml::Node& file = yaml::Fields(written, "the program", {"file"}).need("file");
-    program = read_program_file(confinement.resolve(file.text(), file.place));
-  } else {
-    program = {.source = written.text(), .file = "main.py"};
-  }
-  program.in_scenario = true;
-  if (const auto* folders = fields.find("python_path")) {
-    for (const yaml::NodePtr& folder : folders->items()) {
-      const std::filesystem::path path = confinement.resolve(folder->text(), folder->place);
-      std::ignore = confinement.files_below(path, folder->place);  // Checks the links in it.
-      program.python_path.push_back(std::filesystem::canonical(path));
-    }
-  }
-  return program;
-}
-
 DataOptions read_data_options(const yaml::Fields& fields, const Overrides& overrides) {
   DataOptions options;
   if (const auto* seed = fields.find("seed")) options.seed = yaml::read_integer(*seed, 0);
@@ -114,6 +86,7 @@ DataOptions read_data_options(const yaml::Fields& fields, const Overrides& overr
   if (overrides.seed) options.seed = *overrides.seed;
   if (overrides.scale) options.scale = overrides.scale;
   if (const auto* events = fields.find("events")) options.events = events->items();
+  std::ranges::copy(overrides.then, std::back_inserter(options.events));
   return options;
 }
 
@@ -149,9 +122,11 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
   Tables tables(fields.find("data"), data_options, confinement, simulation.files);
   for (const NamedTable& table : tables.named_tables())
     simulation.metastore->attach(table.name, table.location);
-  simulation.jobs = {single_program_job(read_scenario_program(fields, overrides, confinement))};
-  if (const auto* events = fields.find("events"))
-    simulation.events = read_events(*events, tables, simulation);
+  if (const auto* until = fields.find("until")) simulation.until = read_moment(*until, simulation.start_micros);
+  JobReader jobs(*root, fields, confinement, overrides.programs, simulation);
+  EventScope scope{tables, jobs, simulation};
+  simulation.events = read_events(fields.items("events"), overrides.then, scope);
+  jobs.check_stand_ins();
   if (const auto* expect = fields.find("expect")) scenario.expect = read_expect(*expect);
   scenario.largest_weight = tables.largest_weight();
   return scenario;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sim/platform/simulate.hpp"
-#include "sim/scenario/input_error.hpp"
+#include "sim/scenario/yaml/node.hpp"
 
 namespace firedrill::sim {
 
@@ -17,11 +17,12 @@ inline constexpr std::int64_t kMaxScale = 1'000'000'000;
 // What the command line may change about a scenario.
 struct Overrides {
   std::string variant;
-  std::filesystem::path program;
+  std::vector<std::string> programs;  // Each FILE or TASK=FILE.
   std::optional<std::int64_t> scale;
   std::optional<std::int64_t> seed;
   Conf::Entries conf;
   std::vector<std::filesystem::path> allowed_paths;
+  std::vector<yaml::NodePtr> then;  // Actions, each taken once everything before it has ended.
 };
 
 struct VariantOutline {

@@ -85,6 +85,20 @@ fs::path Confinement::resolve(const std::string& path, const Place& place) const
   return joined;
 }
 
+std::optional<fs::path> Confinement::find_file(const std::string& path, const Place& place) const {
+  try {
+    fs::path file = resolve(path, place);
+    if (fs::is_regular_file(file)) return file;
+    return std::nullopt;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+void Confinement::allow_folder_of(const Place& place) {
+  allowed_.push_back(fs::canonical(fs::absolute(*place.file).parent_path()));
+}
+
 std::vector<fs::path> Confinement::files_below(const fs::path& root, const Place& place) const {
   if (!fs::is_directory(root)) return {root};
   std::vector<fs::path> files;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,12 @@ class Confinement {
  public:
   explicit Confinement(const std::vector<std::filesystem::path>& allowed = {});
 
+  void allow_folder_of(const Place& place);
+
   // The existing file or folder that `path`, written at `place`, names.
   [[nodiscard]] std::filesystem::path resolve(const std::string& path, const Place& place) const;
+  // The same, but none if there is no such file inside.
+  [[nodiscard]] std::optional<std::filesystem::path> find_file(const std::string& path, const Place& place) const;
   // The files at or below a resolved path, by name. A link among them must stay inside too.
   [[nodiscard]] std::vector<std::filesystem::path> files_below(const std::filesystem::path& root,
                                                                const Place& place) const;

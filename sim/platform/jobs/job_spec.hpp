@@ -90,6 +90,7 @@ struct Schedule {
   // The first firing after a moment, if there is one. Both are microseconds since 1970.
   std::function<std::optional<std::int64_t>(std::int64_t after)> next;
   bool is_cron = true;  // Else periodic.
+  std::int64_t least_gap_micros = 1;
 };
 
 struct FileArrival {

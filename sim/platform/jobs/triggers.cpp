@@ -39,7 +39,7 @@ void Triggers::plan_schedule(std::int64_t after_micros) {
   if (offset >= std::chrono::duration_cast<std::chrono::microseconds>(workspace_.simulation.until)) return;
   plan(scheduled_, Instant{offset}, [this, next] {
     last_fired_ = workspace_.loop.now();
-    if (fire_(job_->schedule->is_cron ? "CRON" : "PERIODIC")) plan_schedule(*next);
+    if (fire_(job_->schedule->is_cron ? "CRON" : "PERIODIC")) plan_schedule(*next + job_->schedule->least_gap_micros - 1);
   });
 }
 

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/base/text.hpp"
+#include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim::yaml {
 namespace {
@@ -19,7 +20,42 @@ NodePtr appended(const Node& base, const Node& over) {
   return std::make_shared<const Node>(std::move(both));
 }
 
-NodePtr merge_below(const NodePtr& base, const NodePtr& over, bool top_level) {
+// The key by which the items of a list are matched, if they are.
+std::string_view item_key(std::string_view list, bool in_bundle) {
+  if (list == "tasks") return "task_key";
+  if (!in_bundle) return {};
+  return list == "job_clusters" ? "job_cluster_key" : list == "environments" ? "environment_key" : list == "parameters" ? "name" : "";
+}
+
+NodePtr merge_below(const NodePtr& base, const NodePtr& over, bool top_level, bool in_bundle);
+
+NodePtr merge_items(const Node& base, const NodePtr& over, std::string_view key, bool in_bundle) {
+  const auto has_key = [&](const NodePtr& item) { return item->at(key) != nullptr; };
+  if (key != "task_key" && !std::ranges::all_of(base.list, has_key)) return over;
+  Node merged = base;
+  std::map<std::string_view, std::size_t> positions;
+  for (std::size_t at = 0; at < base.list.size(); ++at) {
+    if (has_key(base.list[at])) positions.emplace(base.list[at]->at(key)->scalar, at);
+  }
+  for (const NodePtr& item : over->items()) {
+    // Each is matched once, so that a key which `over` gives twice is still seen to be a duplicate.
+    if (const auto match = has_key(item) ? positions.extract(item->at(key)->scalar) : decltype(positions)::node_type()) {
+      merged.list[match.mapped()] = merge_below(merged.list[match.mapped()], item, false, in_bundle);
+    } else {
+      merged.list.push_back(item);
+    }
+  }
+  return std::make_shared<const Node>(std::move(merged));
+}
+
+// A real bundle has many keys that mean nothing here, but one that is nearly ours is a slip.
+bool is_passed_over(const Node& key, const Keys& known) {
+  if (!key.foreign) return false;
+  const std::optional<std::string> nearest = nearest_word(key.scalar.substr(0, 200), known);
+  return !nearest || edit_distance(key.scalar, *nearest) > (key.scalar.size() > 8 ? 2 : 1);
+}
+
+NodePtr merge_below(const NodePtr& base, const NodePtr& over, bool top_level, bool in_bundle) {
   if (!base->is(Kind::Map) || !over->is(Kind::Map)) return over;
   Node merged = *base;
   merged.place = over->place;
@@ -37,8 +73,10 @@ NodePtr merge_below(const NodePtr& base, const NodePtr& over, bool top_level) {
       value = nullptr;
     } else if (top_level && entry.key->scalar == "events" && value->is(Kind::List)) {
       value = appended(*value, *entry.value);
+    } else if (const auto key = item_key(entry.key->scalar, in_bundle); !key.empty() && value->is(Kind::List)) {
+      value = merge_items(*value, entry.value, key, in_bundle);
     } else {
-      value = merge_below(value, entry.value, false);
+      value = merge_below(value, entry.value, false, in_bundle);
     }
   }
   std::erase_if(merged.map, [](const Entry& entry) { return entry.value == nullptr; });
@@ -79,10 +117,28 @@ void Node::reject_as_not(std::string_view expected) const {
                             : is(Kind::Null) ? "empty"
                             : is(Kind::List) ? "a list"
                                              : "a map";
-  reject(place, fmt::format("expected {}, but this is {}", expected, found));
+  const std::string_view fix = scalar.starts_with("${var.") ? "; give it a value with 'bundle: {variables: {NAME: VALUE}}'" : "";
+  reject(place, fmt::format("expected {}, but this is {}{}", expected, found, fix));
 }
 
-NodePtr merge(const NodePtr& base, const NodePtr& over) { return merge_below(base, over, true); }
+NodePtr merge(const NodePtr& base, const NodePtr& over) { return merge_below(base, over, true, false); }
+
+NodePtr merge_bundles(const NodePtr& base, const NodePtr& over) { return merge_below(base, over, false, true); }
+
+NodePtr scalar_node(std::string text, const Place& place) {
+  return std::make_shared<const Node>(Node{.kind = Kind::Scalar, .place = place, .scalar = std::move(text)});
+}
+
+NodePtr map_node(const std::vector<std::pair<std::string, NodePtr>>& entries, const Place& place) {
+  Node node{.kind = Kind::Map, .place = place};
+  for (const auto& [key, value] : entries) node.map.push_back({scalar_node(key, place), value});
+  return std::make_shared<const Node>(std::move(node));
+}
+
+NodePtr find_path(NodePtr node, std::initializer_list<std::string_view> keys) {
+  for (const std::string_view key : keys) node = node ? node->at(key) : nullptr;
+  return node && !node->is(Kind::Null) ? node : nullptr;
+}
 
 std::string suggestion(std::string_view word, std::span<const std::string> candidates) {
   constexpr std::size_t kLongestWord = 200;
@@ -99,7 +155,7 @@ std::string suggestion(std::string_view word, std::span<const std::string> candi
 Fields::Fields(const Node& node, std::string_view what, const Keys& known, const Keys& planned)
     : node_(node), what_(what) {
   for (const auto& [key, value] : node.entries()) {
-    if (std::ranges::contains(known, key->scalar)) continue;
+    if (std::ranges::contains(known, key->scalar) || is_passed_over(*key, known)) continue;
     if (std::ranges::contains(planned, key->scalar)) {
       reject(key->place, fmt::format("{} is not supported yet; remove it", in_quotes(key->scalar)));
     }
@@ -125,6 +181,17 @@ const Node& Fields::need_even_null(std::string_view key) const {
   const NodePtr value = node_.at(key);
   if (!value) reject(node_.place, fmt::format("{} needs '{}'", what_, key));
   return *value;
+}
+
+const std::vector<NodePtr>& Fields::items(std::string_view key) const {
+  static const std::vector<NodePtr> none;
+  const Node* list = find(key);
+  return list != nullptr ? list->items() : none;
+}
+
+bool Fields::flag(std::string_view key) const {
+  const Node* value = find(key);
+  return value != nullptr && read_flag(*value);
 }
 
 const Entry* Fields::one_of(const Keys& keys) const {

@@ -27,6 +27,7 @@ struct Node {
   Place place;
   std::string scalar;
   bool quoted = false;
+  bool foreign = false;  // A key of a real bundle, which may mean nothing here.
   std::vector<NodePtr> list;
   std::vector<Entry> map;  // In the order written.
 
@@ -45,8 +46,18 @@ struct Node {
 // One document, with aliases and `<<` keys resolved.
 NodePtr parse_file(const std::filesystem::path& file);
 
-// Maps merge, null deletes a key, the top level's `events` append, and other lists and scalars replace.
+NodePtr parse_text(const std::string& text, const std::filesystem::path& name);  // Messages give it this name.
+
+NodePtr scalar_node(std::string text, const Place& place);
+NodePtr map_node(const std::vector<std::pair<std::string, NodePtr>>& entries, const Place& place);
+// The value that these keys lead to, one below the other. Null if it is absent or empty, or `node` is null.
+NodePtr find_path(NodePtr node, std::initializer_list<std::string_view> keys);
+
+// Maps merge, null deletes a key, `tasks` merge by task_key, the top level's `events` append, and other lists
+// and scalars replace.
 NodePtr merge(const NodePtr& base, const NodePtr& over);
+// The same, and job clusters, environments and job parameters merge by their keys too.
+NodePtr merge_bundles(const NodePtr& base, const NodePtr& over);
 
 using Keys = std::vector<std::string>;
 
@@ -62,6 +73,8 @@ class Fields {
   [[nodiscard]] const Node* find(std::string_view key) const;
   [[nodiscard]] const Node& need(std::string_view key) const;
   [[nodiscard]] const Node& need_even_null(std::string_view key) const;
+  [[nodiscard]] const std::vector<NodePtr>& items(std::string_view key) const;  // None if it is absent.
+  [[nodiscard]] bool flag(std::string_view key) const;  // False if it is absent.
   // The entry of the one key among these that is given, if any. Two are an error.
   [[nodiscard]] const Entry* one_of(const Keys& keys) const;
 

@@ -165,18 +165,20 @@ std::string_view syntax_advice(const std::string& problem) {
 
 }  // namespace
 
-NodePtr parse_file(const std::filesystem::path& file) {
-  std::istringstream text(read_user_text(file));
-  TreeBuilder builder(Place::start_of(file));
+NodePtr parse_file(const std::filesystem::path& file) { return parse_text(read_user_text(file), file); }
+
+NodePtr parse_text(const std::string& text, const std::filesystem::path& name) {
+  std::istringstream stream(text);
+  TreeBuilder builder(Place::start_of(name));
   try {
-    YAML::Parser parser(text);
+    YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
     reject(builder.place_of(error.mark),
            fmt::format("bad YAML: {}; {}", error.msg, syntax_advice(error.msg)));
   }
-  return builder.root() ? builder.root() : std::make_shared<const Node>(Node{.place = Place::start_of(file)});
+  return builder.root() ? builder.root() : std::make_shared<const Node>(Node{.place = Place::start_of(name)});
 }
 
 }  // namespace firedrill::sim::yaml

@@ -6,8 +6,10 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "engine/base/text.hpp"
+#include "sim/record/json_writer.hpp"
 
 namespace firedrill::sim::yaml {
 namespace {
@@ -145,6 +147,32 @@ std::int64_t read_timestamp(const Node& node) {
   const auto micros = parse_timestamp(node.scalar);
   if (!micros || *micros < 0) node.reject_as_not("a time in UTC from 1970 on, such as 2024-03-11 02:00:00");
   return *micros;
+}
+
+bool read_flag(const Node& node) {
+  const std::string word = to_lower(node.scalar);
+  if (word != "true" && word != "false") node.reject_as_not("true or false");
+  return word == "true";
+}
+
+std::size_t read_choice(const Node& node, const Keys& choices) {
+  const auto found = std::ranges::find(choices, node.text());
+  if (found == choices.end()) reject(node.place, fmt::format("unknown value {}{}", in_quotes(node.text()), suggestion(to_upper(node.text()), choices)));
+  return found - choices.begin();
+}
+
+std::string json_text(const Node& node) {
+  const auto quoted = [](const std::string& text) { return JsonWriter().field("", text).text().substr(3); };
+  std::vector<std::string> parts;
+  for (const NodePtr& item : node.list) parts.push_back(json_text(*item));
+  for (const auto& [key, value] : node.map) parts.push_back(quoted(key->scalar) + ":" + json_text(*value));
+  if (node.is(Node::Kind::List)) return fmt::format("[{}]", fmt::join(parts, ","));
+  if (node.is(Node::Kind::Map)) return fmt::format("{{{}}}", fmt::join(parts, ","));
+  if (node.is(Node::Kind::Null)) return "null";
+  if (node.quoted) return quoted(node.scalar);
+  if (const auto integer = parse_integer(node.scalar)) return std::to_string(*integer);
+  if (const auto number = parse_number(node.scalar)) return fmt::to_string(*number);
+  return node.scalar == "true" || node.scalar == "false" ? node.scalar : quoted(node.scalar);
 }
 
 }  // namespace firedrill::sim::yaml
