@@ -26,8 +26,21 @@ void write_file(const std::filesystem::path& file, std::string_view text) {
 
 void write_event_log(const std::filesystem::path& file, const sim::Record& record) {
   if (file.empty()) return;
-  const sim::AttemptRecord& attempt = record.runs.back().tasks.back().attempts.back();
-  write_file(file, viz::event_log(attempt.application, record.start_micros));
+  std::vector<std::pair<std::string, const sim::ApplicationRecord*>> applications;
+  for (const sim::RunRecord& run : record.runs) {
+    for (const sim::JobTaskRecord& task : run.tasks) {
+      for (const sim::AttemptRecord& attempt : task.attempts) {
+        if (attempt.program)
+          applications.emplace_back(fmt::format("run-{}-{}-{}", run.id, task.task_key, attempt.id),
+                                    &attempt.application);
+      }
+    }
+  }
+  if (applications.size() == 1)
+    return write_file(file, viz::event_log(*applications.front().second, record.start_micros));
+  std::filesystem::create_directory(file);
+  for (const auto& [name, application] : applications)
+    write_file(file / name, viz::event_log(*application, record.start_micros));
 }
 
 }  // namespace firedrill::cli

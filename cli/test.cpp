@@ -39,9 +39,11 @@ std::string snapshot_faults(std::string_view stored, std::string_view actual) {
 
 // A failed run is often the point, so it is a fault only if nothing says what should happen.
 std::string unexpected_failure(const sim::Record& record) {
+  if (record.runs.empty()) return {};
   const sim::RunRecord& run = record.runs.back();
   if (run.result == sim::Result::Success || !record.expectations.empty()) return {};
-  const auto& error = run.tasks.back().attempts.back().error;
+  const auto error =
+      run.blockers.empty() ? std::nullopt : run.find(run.blockers.front())->attempts.back().error;
   return "the run failed, and there is no 'expect' line or snapshot that says it should\n" +
          viz::indented(error ? error->traceback : "", 2);
 }

@@ -18,14 +18,23 @@ sim::Record specimen_record() {
       .stages = {{.operators = {""}, .failure = "", .tasks = {{.failure = sim::TaskFailure{}}}}},
       .calls = {{.jobs = {0}}},
   };
-  const sim::AttemptRecord attempt{.error = sim::ProgramError{.condition = "-"}, .application = application};
-  return {.runs = {{.tasks = {{.attempts = {attempt}}}}},
+  const sim::AttemptRecord attempt{.error = sim::ProgramError{.condition = "-"},
+                                   .application = application,
+                                   .iteration = 0,
+                                   .cluster = 0,
+                                   .values = {{"", ""}},
+                                   .child_run = 0};
+  return {.runs = {{.tasks = {{.attempts = {attempt}, .outcome = false}},
+                    .parent = 0,
+                    .parameters = {{"", ""}},
+                    .repairs = {{}}}},
           .clusters = {{.run = 0,
                         .termination_code = "",
                         .events = {{}},
                         .nodes = {{.until = sim::Instant{}}},
                         .init_scripts = {{.exit_code = 0}},
                         .libraries = {{}}}},
+          .notifications = {{.task = "-", .payload = "\"\""}},
           .findings = {{}}};
 }
 
@@ -85,17 +94,39 @@ Column with_summary_on_top(const Column& stages) {
   return flat.as_structs(stages.size());
 }
 
+// Each with the start, duration, output and error of its last attempt.
 Column tasks_by_key(const Column& tasks) {
   NamedColumns keyed;
-  for (std::int64_t row = 0; row < tasks.size(); ++row)
-    keyed.add(std::string(field_of(tasks, "task_key").text(row)), tasks.slice(row, 1));
+  for (std::int64_t row = 0; row < tasks.size(); ++row) {
+    const Column attempts = all_in(tasks.slice(row, 1), "attempts");
+    NamedColumns task;
+    task.add_fields_of(tasks.slice(row, 1), std::identity{});
+    for (const char* name : {"start", "start_ms", "duration", "duration_ms", "stdout", "error"}) {
+      task.add(name, row_or_null(field_of(attempts, name), attempts.size() - 1));
+    }
+    keyed.add(std::string(field_of(tasks, "task_key").text(row)), task.as_structs(1));
+  }
   return keyed.as_structs(1);
 }
 
-Column first_not_null(const Column& values) {
-  std::int64_t row = 0;
-  while (row < values.size() && values.is_null(row)) ++row;
-  return row_or_null(values, row);
+// A field of the attempt that ended first, or last, among those in which it is not null.
+Column by_time_of_end(const Column& attempts, std::string_view field, bool first) {
+  const Column& values = field_of(attempts, field);
+  const auto end_of = [&](std::int64_t row) {
+    return field_of(attempts, "start_ms").data<std::int64_t>()[row] +
+           field_of(attempts, "duration_ms").data<std::int64_t>()[row];
+  };
+  // A loop or a run_job task ends with the attempt that failed it, and that one has the cause.
+  const auto is_code = [&](std::int64_t row) { return !field_of(attempts, "cluster").is_null(row); };
+  std::int64_t chosen = -1;
+  for (std::int64_t row = 0; row < values.size(); ++row) {
+    if (values.is_null(row)) continue;
+    const bool is_better =
+        chosen < 0 || (end_of(row) == end_of(chosen) ? is_code(row) && !is_code(chosen)
+                                                     : (end_of(row) < end_of(chosen)) == first);
+    if (is_better) chosen = row;
+  }
+  return row_or_null(values, chosen);
 }
 
 Column slowest_of(const Column& stages) {
@@ -108,7 +139,9 @@ Column slowest_of(const Column& stages) {
 Table record_table(const sim::Record& record) {
   const Column whole = json_column(sim::record_json(record), sim::record_json(specimen_record()));
   const Column runs = all_in(whole, "runs");
-  const Column run = row_or_null(runs, runs.size() - 1);
+  const auto last = std::ranges::find_if(record.runs.rbegin(), record.runs.rend(),
+                                         [](const sim::RunRecord& each) { return !each.parent; });
+  const Column run = row_or_null(runs, record.runs.rend() - last - 1);
   const Column tasks = all_in(run, "tasks");
   const Column attempts = all_in(tasks, "attempts");
   const Column stages = with_summary_on_top(all_in(attempts, "stages"));
@@ -117,8 +150,8 @@ Table record_table(const sim::Record& record) {
   row.add_fields_of(whole, std::identity{});
   row.add("run", run);
   row.add("tasks", tasks_by_key(tasks));
-  row.add("error", first_not_null(field_of(attempts, "error")));
-  row.add("stdout", row_or_null(field_of(attempts, "stdout"), attempts.size() - 1));
+  row.add("error", by_time_of_end(attempts, "error", true));
+  row.add("stdout", by_time_of_end(attempts, "stdout", false));
   row.add("slowest_stage", slowest_of(stages));
   row.add("stages", as_one_array(stages));
   for (const char* name : {"calls", "queries", "executors"})

@@ -148,8 +148,12 @@ std::string failed_expectations_text(const sim::Record& record) {
 std::string report_text(const sim::Scenario& scenario, const sim::Record& record,
                         const Invocation& invocation) {
   const sim::Outline& outline = scenario.outline;
-  const sim::Program& program = *std::get<sim::task::Code>(scenario.simulation.jobs[0].tasks[0].work).program;
-  const sim::AttemptRecord& attempt = record.runs.back().tasks.back().attempts.back();
+  if (record.runs.empty()) return "No run was started.\n" + printable(notices_text(record));
+  sim::AttemptRecord attempt;
+  for (const sim::JobTaskRecord& task : record.runs.back().tasks) {
+    if (!task.attempts.empty() && !attempt.error) attempt = task.attempts.back();
+  }
+  const sim::Program program = attempt.program ? *attempt.program : sim::Program();
   const std::string scaled = scenario.largest_weight == 1 ? "" : " (at full size)";
   return printable(
       verdict_text(record, attempt) +
