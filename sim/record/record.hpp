@@ -76,6 +76,14 @@ struct TaskFailure {
   bool counts = true;           // Towards spark.task.maxFailures.
 };
 
+// What a task fetched of one shuffle.
+struct ShuffleRead {
+  int shuffle = 0;
+  ShuffleSlice slice;
+  std::int64_t blocks_in_all = 0;  // The whole shuffle's map tasks times its partitions.
+  Bytes bytes;
+};
+
 // One attempt at one Spark task.
 struct TaskRecord {
   std::int64_t id = 0;  // Spark's TID.
@@ -90,6 +98,11 @@ struct TaskRecord {
   std::optional<Instant> resubmitted;  // It succeeded, but its output was lost while the stage still ran.
   TaskMetrics metrics;
   bool running = false;  // When its event log was cut off. Its duration is the time so far.
+
+  // For checking the simulator. No report shows them.
+  std::vector<ShuffleRead> shuffle_reads;
+  std::optional<int> shuffle_written;
+  Bytes executor_memory_granted;  // The most that it saw granted to all tasks and cached blocks there.
 };
 std::string_view result_name(const TaskRecord& task);  // "SUCCESS", "FAILED" or "KILLED"
 

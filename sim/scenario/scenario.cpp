@@ -7,7 +7,6 @@
 #include "sim/scenario/cluster.hpp"
 #include "sim/scenario/drills.hpp"
 #include "sim/scenario/event_reader.hpp"
-
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
@@ -17,13 +16,14 @@ constexpr int kMaxExtendsDepth = 16;
 
 // A variant has the same keys as a scenario, but for the two that bring in more.
 yaml::Fields scenario_fields(const yaml::Node& node, bool is_variant) {
-  yaml::Keys keys{"title",   "about",      "seed", "start",   "scale",  "python_path",
-                  "cluster", "node_types", "data", "program", "events", "expect", "jobs", "include", "bundle", "stand_ins", "until"};
+  yaml::Keys keys{"title",   "about",      "seed",   "start",     "scale",  "python_path",
+                  "cluster", "node_types", "data",   "program",   "events", "expect",
+                  "jobs",    "include",    "bundle", "stand_ins", "until"};
   if (!is_variant) keys.insert(keys.end(), {"extends", "variants"});
   return {node,
           is_variant ? "a variant" : "the scenario",
           keys,
-          { "cloud", "scripts", "packages", "runtimes", "exercise"}};
+          {"cloud", "scripts", "packages", "runtimes", "exercise"}};
 }
 
 std::filesystem::path find_base(const yaml::Node& name, const Confinement& confinement) {
@@ -79,6 +79,11 @@ yaml::NodePtr with_variant(const yaml::NodePtr& root, const Outline& outline, co
          fmt::format("there is no variant {}{}", in_quotes(name), yaml::suggestion(name, names)));
 }
 
+yaml::NodePtr overridden(const yaml::NodePtr& base, const Outline& outline, const Overrides& overrides) {
+  const yaml::NodePtr root = with_variant(base, outline, overrides.variant);
+  return overrides.edit ? overrides.edit(root) : root;
+}
+
 DataOptions read_data_options(const yaml::Fields& fields, const Overrides& overrides) {
   DataOptions options;
   if (const auto* seed = fields.find("seed")) options.seed = yaml::read_integer(*seed, 0);
@@ -99,6 +104,11 @@ std::vector<ExpectLine> read_expect(const yaml::Node& lines) {
 
 }  // namespace
 
+yaml::NodePtr load_yaml(const std::filesystem::path& file, const Overrides& overrides) {
+  const yaml::NodePtr base = read_with_bases(file, Confinement(overrides.allowed_paths));
+  return overridden(base, read_outline(*base), overrides);
+}
+
 Outline load_outline(const std::filesystem::path& file, const Overrides& overrides) {
   return read_outline(*read_with_bases(file, Confinement(overrides.allowed_paths)));
 }
@@ -107,7 +117,7 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
   const Confinement confinement(overrides.allowed_paths);
   const yaml::NodePtr base = read_with_bases(file, confinement);
   Scenario scenario{.outline = read_outline(*base)};
-  const yaml::NodePtr root = with_variant(base, scenario.outline, overrides.variant);
+  const yaml::NodePtr root = overridden(base, scenario.outline, overrides);
   const yaml::Fields fields = scenario_fields(*root, false);
   const DataOptions data_options = read_data_options(fields, overrides);
 
@@ -117,12 +127,15 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
   simulation.options.seed = data_options.seed;
   simulation.clusters = {read_cluster(fields.find("cluster"), fields.find("node_types"))};
   simulation.conf = overrides.conf;
-  simulation.files = memory_file_system([start = simulation.start_micros, elapsed = simulation.elapsed] { return micros_since_1970(start, Instant{*elapsed}); });
+  simulation.files = memory_file_system([start = simulation.start_micros, elapsed = simulation.elapsed] {
+    return micros_since_1970(start, Instant{*elapsed});
+  });
 
   Tables tables(fields.find("data"), data_options, confinement, simulation.files);
   for (const NamedTable& table : tables.named_tables())
     simulation.metastore->attach(table.name, table.location);
-  if (const auto* until = fields.find("until")) simulation.until = read_moment(*until, simulation.start_micros);
+  if (const auto* until = fields.find("until"))
+    simulation.until = read_moment(*until, simulation.start_micros);
   JobReader jobs(*root, fields, confinement, overrides.programs, simulation);
   EventScope scope{tables, jobs, simulation};
   simulation.events = read_events(fields.items("events"), overrides.then, scope);

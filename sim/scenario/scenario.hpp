@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +23,8 @@ struct Overrides {
   std::optional<std::int64_t> seed;
   Conf::Entries conf;
   std::vector<std::filesystem::path> allowed_paths;
+  // Rewrites the scenario's YAML, once its bases and its variant are merged into it.
+  std::function<yaml::NodePtr(const yaml::NodePtr&)> edit;
   std::vector<yaml::NodePtr> then;  // Actions, each taken once everything before it has ended.
 };
 
@@ -50,7 +53,8 @@ struct Scenario {
   std::vector<ExpectLine> expect;
 };
 
-// Both throw InputError.
+// Each throws InputError.
+yaml::NodePtr load_yaml(const std::filesystem::path& file, const Overrides& overrides = {});  // All merged.
 Outline load_outline(const std::filesystem::path& file, const Overrides& overrides = {});
 Scenario load_scenario(const std::filesystem::path& file, const Overrides& overrides = {});
 

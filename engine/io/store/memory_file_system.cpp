@@ -1,9 +1,10 @@
+#include "engine/io/store/memory_file_system.hpp"
+
 #include <map>
 #include <mutex>
 #include <shared_mutex>
 
 #include "engine/base/error.hpp"
-#include "engine/io/file_system.hpp"
 #include "engine/io/store/paths.hpp"
 
 namespace firedrill {
@@ -72,6 +73,13 @@ class MemoryFileSystem final : public FileSystem {
     files_.erase(first, end);
   }
 
+  [[nodiscard]] std::vector<FileStatus> all_files() const {
+    const std::shared_lock lock(mutex_);
+    std::vector<FileStatus> files;
+    std::ranges::transform(files_, std::back_inserter(files), status_of);
+    return files;
+  }
+
  private:
   struct StoredFile {
     FileContent content;
@@ -102,6 +110,10 @@ class MemoryFileSystem final : public FileSystem {
 
 std::shared_ptr<FileSystem> memory_file_system(std::function<std::int64_t()> now_micros) {
   return std::make_shared<MemoryFileSystem>(std::move(now_micros));
+}
+
+std::vector<FileStatus> stored_files(const FileSystem& store) {
+  return dynamic_cast<const MemoryFileSystem&>(store).all_files();
 }
 
 }  // namespace firedrill

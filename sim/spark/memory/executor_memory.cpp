@@ -113,6 +113,13 @@ void ExecutorMemory::write_to_disk(work::CacheBlockId block, Bytes size) {
 
 Bytes ExecutorMemory::take_pending_writes() { return std::exchange(pending_writes_, {}); }
 
+Bytes ExecutorMemory::granted() const {
+  Bytes total;
+  for (const auto& [id, task] : tasks_) total += task.held;
+  for (const auto& [cache, size] : size_of_cache_) total += size;
+  return total;
+}
+
 Bytes ExecutorMemory::live_heap() const { return costs::kIdleHeap + execution_ + storage_ + objects; }
 
 }  // namespace firedrill::sim

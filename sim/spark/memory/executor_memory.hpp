@@ -54,6 +54,7 @@ class ExecutorMemory {
   Bytes python;
 
   [[nodiscard]] Bytes live_heap() const;
+  [[nodiscard]] Bytes granted() const;  // Counted afresh, from what each task and each cache holds.
 
  private:
   struct Task {

@@ -17,6 +17,8 @@ Replay::Going Replay::play(const work::HoldRows& step) {
     const TaskMemory::Growth growth = memory_.grow();
     next = growth.next;
     metrics_.peak_memory_bytes = memory_.peak();
+    Bytes& granted = task_.record.executor_memory_granted;
+    granted = std::max(granted, executor_.memory.granted());
     if (growth.rows > 0) charge(Cost::BufferByte, step.bytes.scaled(growth.rows, step.rows).count());
     if (step.holder == Holder::HashAggregate) charge(Cost::HashEntry, growth.rows);
     if (growth.spill.rows > 0) {

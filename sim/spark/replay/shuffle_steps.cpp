@@ -30,13 +30,16 @@ Replay::Going Replay::play(const work::FetchShuffle& step) {
     if (!co_await download(*sources)) co_return false;
   }
 
+  ShuffleRead read{shuffle.id, step.slice, std::ssize(shuffle.outputs) * shuffle.reducers};
   for (const MapOutputs::Source& source : *sources) {
     charge(Cost::ShuffleBlock, source.blocks);
+    read.bytes += source.bytes;
     if (!step.reported) continue;
     const bool local = &environment_.executors.find(source.executor)->node == &node_;
     (local ? metrics_.shuffle_local_bytes : metrics_.shuffle_remote_bytes) += source.bytes;
     (local ? metrics_.shuffle_local_blocks : metrics_.shuffle_remote_blocks) += source.blocks;
   }
+  task_.record.shuffle_reads.push_back(read);
   if (step.reported) metrics_.shuffle_read_records += step.records;
   if (metrics_.shuffle_remote_blocks > 0) metrics_.fetch_wait_time += loop_.now() - began;
   co_return true;

@@ -44,7 +44,6 @@ int TaskScheduler::pending_tasks() const {
   return count;
 }
 
-
 std::vector<Executor*> TaskScheduler::shuffled_offers() {
   std::vector<Executor*> offers;
   for (Executor& executor : environment_.executors.registered()) {
@@ -81,7 +80,9 @@ bool TaskScheduler::launch_next(const std::shared_ptr<TaskSet>& set, Executor& o
   Executor* chosen = &offered;
   for (const work::Step& step : result.profile.steps) {
     const auto* cached = std::get_if<work::ReadCache>(&step);
-    Executor* holder = cached == nullptr ? nullptr : environment_.executors.holder_of(environment_.own(cached->block), *chosen);
+    Executor* holder = cached == nullptr
+                           ? nullptr
+                           : environment_.executors.holder_of(environment_.own(cached->block), *chosen);
     if (holder != nullptr && holder->free_slots > 0) chosen = holder;
   }
   launch(set, *index, *chosen, std::move(result));
@@ -113,6 +114,7 @@ void TaskScheduler::finish(std::int64_t id) {
   const auto [set, task, position] = std::move(running_.extract(id).mapped());
   TaskRecord& record = task->record;
   record.duration = environment_.loop.now() - record.start;
+  if (const Shuffle* output = set->stage()->output) record.shuffle_written = output->id;
   ++task->executor.free_slots;
   --(*set)[record.index].running;
   offer_soon();
