@@ -27,8 +27,20 @@ struct SimulationOptions {
   std::filesystem::path event_log;
 };
 
+// What every command that reports on a record takes.
+struct ViewOptions {
+  std::filesystem::path html;
+  std::optional<std::int64_t> run;
+  std::string task;
+  std::string stage;
+  // The command as it was typed, for a shell: what it is about, and the options that changed the run.
+  std::string command;
+  std::string changes;
+};
+
 struct SubmitOptions {
   SimulationOptions simulation;
+  std::filesystem::path html;
   std::filesystem::path program;
   std::vector<std::string> arguments;
   std::vector<std::string> verbatim_arguments;  // Those after "--".
@@ -39,6 +51,7 @@ int submit(const SubmitOptions& options);
 
 struct RunOptions {
   SimulationOptions simulation;
+  ViewOptions view;
   std::string scenario;
   std::string variant;
   std::vector<std::string> programs;

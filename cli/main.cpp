@@ -66,10 +66,40 @@ void add_allowed_paths(CLI::App& command, std::vector<std::string>& folders) {
       ->allow_extra_args(false);
 }
 
+void add_page_option(CLI::App& command, std::filesystem::path& file) {
+  add_path(command, "--html", file, "Write the report here too, as one page that works offline");
+}
+
+void remember_typed(const CLI::App& command, ViewOptions& view) {
+  constexpr auto kForView = std::to_array<std::string_view>(
+      {"--html", "--run", "--task", "--stage", "--json", "--event-log", "--threads", "--variant"});
+  constexpr auto kForAccess = std::to_array<std::string_view>({"--allow-path", "--no-sandbox", "--python"});
+  view.command = "firedrill " + command.get_name();
+  for (const CLI::Option* option : command.get_options()) {
+    const std::string name = option->get_positional() ? "" : option->get_name();
+    if (std::ranges::contains(kForView, name)) continue;
+    std::string& typed =
+        name.empty() || std::ranges::contains(kForAccess, name) ? view.command : view.changes;
+    for (const std::string& value : option->results()) {
+      if (!name.empty()) typed += ' ' + name;
+      if (option->get_expected_min() > 0) typed += ' ' + viz::shell_word(value);
+    }
+  }
+}
+
+void add_view_options(CLI::App& command, ViewOptions& view) {
+  add_page_option(command, view.html);
+  add_integer(command, "--run", "Show this run in detail; they are numbered from 1", 1, INT32_MAX,
+              [&](std::int64_t run) { view.run = run; });
+  command.add_option("--task", view.task, "Show this task of the job or, with --stage, this Spark task")
+      ->type_name("KEY");
+  command.add_option("--stage", view.stage, "Show this stage in detail")->type_name("ID[.ATTEMPT]");
+}
+
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
   CLI::App& command = *app.add_subcommand("run", "Simulate a scenario and report what happened");
   command.add_option("scenario", options.scenario, "A YAML file, or a drill's name")->required();
-  command.add_option("--variant", options.variant, "Run this variant of it")->type_name("NAME");
+  command.add_option("--variant", options.variant, "Run this variant of it, or all side by side")->type_name("NAME");
   command.add_option("--program", options.programs, "Run this program in place of a task's; repeat it for more")
       ->type_name("[TASK=]FILE")
       ->allow_extra_args(false);
@@ -79,6 +109,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
   add_integer(command, "--scale", "How many rows each generated row stands for", 1, sim::kMaxScale,
               [&](std::int64_t scale) { options.scale = scale; });
   command.add_flag("--json", options.json, "Print the record alone, as JSON");
+  add_view_options(command, options.view);
   add_allowed_paths(command, options.allowed_paths);
   add_simulation_options(command, options.simulation);
   return &command;
@@ -99,6 +130,7 @@ CLI::App* add_submit(CLI::App& app, SubmitOptions& options) {
   command.add_option("arguments", options.arguments, "For the program; put -- before any that start with -");
   CLI::Option* master = command.add_option("--master", options.master, "Local mode")->type_name("local[N]");
   add_path(command, "--cluster", options.cluster, "A YAML file that describes a cluster")->excludes(master);
+  add_page_option(command, options.html);
   add_simulation_options(command, options.simulation);
   return &command;
 }
@@ -112,7 +144,10 @@ int dispatch(int argc, char** argv) {
   RunOptions run_options;
   SubmitOptions submit_options;
   TestOptions test_options;
-  add_run(app, run_options)->callback([&] { status = run(run_options); });
+  add_run(app, run_options)->callback([&] {
+    remember_typed(*app.get_subcommand("run"), run_options.view);
+    status = run(run_options);
+  });
   add_submit(app, submit_options)->callback([&] { status = submit(submit_options); });
   app.add_subcommand("list", "List the bundled drills")->callback([&] { status = list(); });
   add_test(app, test_options)->callback([&] { status = test(test_options); });

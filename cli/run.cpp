@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/report.hpp"
 #include "lab/play.hpp"
 #include "sim/record/json.hpp"
 #include "sim/scenario/cluster.hpp"
@@ -22,10 +23,14 @@ int run(const RunOptions& options) {
   const lab::Played played =
       lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
   write_event_log(event_log, played.record);
-  print(options.json ? sim::record_json(played.record)
-                     : viz::report_text(played.scenario, played.record,
-                                        {options.scenario, options.variant, options.allowed_paths}));
-  if (options.json) print_error(viz::failed_expectations_text(played.record));
+  const viz::Caption caption = caption_of(played.scenario, options.variant);
+  write_page(options.view.html, played.record, caption);
+  if (options.json) {
+    print(sim::record_json(played.record));
+    print_error(viz::failed_expectations_text(played.record));
+  } else {
+    print_report(played.record, caption, options.view, &played.scenario.outline);
+  }
   return played.meets_expectations() ? kSucceeded : kFailed;
 }
 

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/report.hpp"
 #include "engine/io/file_system.hpp"
 #include "sim/platform/simulate.hpp"
 #include "sim/scenario/cluster.hpp"
@@ -37,6 +38,7 @@ int submit(const SubmitOptions& options) {
     print_error(viz::printable(viz::indented(error->traceback, 0)));
   }
   write_event_log(event_log, record);
+  write_page(options.html, record, {.title = options.program.filename().string()});
   return record.runs.back().result == sim::Result::Success ? kSucceeded : kFailed;
 }
 

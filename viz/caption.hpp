@@ -14,4 +14,8 @@ struct Caption {
   std::int64_t largest_weight = 1;  // The most rows that one row of the data stands for.
 };
 
+// What gives an exercise away: findings, hot keys, the scenario's events, its expectations and its `about`.
+// When hidden they are not in a report at all.
+enum class Spoilers { Shown, Hidden };
+
 }  // namespace firedrill::viz

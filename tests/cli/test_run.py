@@ -13,10 +13,9 @@ def test_report_tells_the_story_of_a_failure(firedrill):
     done = firedrill("run", "filter-on-a-cast")
     assert done.returncode == 0
     assert re.match(r"FAILED after .*\[CAST_INVALID_INPUT\] at main.py:4\nAs expected", done.stdout)
-    assert re.search(r"2  recorded a step +\| counted = ", done.stdout)
-    assert re.search(r"4  started job \d+, FAILED +\| print", done.stdout)
+    assert re.search(r"2  lazy, at fault +\| counted = ", done.stdout)
+    assert re.search(r"4  action: job \d+, FAILED +\| print", done.stdout)
     assert "recorded on line 2" in done.stdout
-    assert re.search(r"min +p25 +median +p75 +max", done.stdout)
     assert "firedrill run filter-on-a-cast --variant ansi-off" in done.stdout.split("Try next")[1]
 
 

@@ -9,10 +9,6 @@
 // One self-contained HTML page that works offline.
 namespace firedrill::viz {
 
-// What gives an exercise away: findings, hot keys, the scenario's events, its expectations and its `about`.
-// When hidden they are not in the file at all.
-enum class Spoilers { Shown, Hidden };
-
 struct Exhibit {
   const sim::Record* record = nullptr;
   Caption caption;

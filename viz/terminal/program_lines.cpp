@@ -1,24 +1,14 @@
 #include "viz/terminal/program_lines.hpp"
 
-#include <map>
-#include <set>
-
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include "viz/line_marks.hpp"
 #include "viz/terminal/text.hpp"
 
 namespace firedrill::viz {
 namespace {
 
-// Of a longer program, only the lines that did something are shown.
-constexpr std::size_t kMostPlainLines = 60;
-
-struct LineActivity {
-  std::set<int> jobs;
-  bool recorded_step = false;
-  bool failed = false;
-};
+constexpr std::size_t kMostPlainLines = 40;
 
 std::string jobs_text(const std::set<int>& jobs) {
   const int first = *jobs.begin();
@@ -28,42 +18,49 @@ std::string jobs_text(const std::set<int>& jobs) {
   return counted(std::ssize(jobs), "job");
 }
 
-std::string activity_text(const LineActivity& activity) {
-  if (!activity.jobs.empty())
-    return fmt::format("started {}{}", jobs_text(activity.jobs), activity.failed ? ", FAILED" : "");
-  if (activity.failed) return "FAILED";
-  return activity.recorded_step ? "recorded a step" : "started no job";
-}
-
-// Calls that would reach the cluster if they needed to, or that only ask or tell the driver something.
-bool only_records(std::string_view call) {
-  constexpr auto kOthers = std::to_array<std::string_view>(
-      {"collect", "count", "show", "take", "head", "first", "tail", "toPandas", "isEmpty", "explain",
-       "printSchema", "set", "get", "unset", "stop", "getOrCreate"});
-  return !std::ranges::contains(kOthers, call);
+std::string mark_text(const LineMark& mark) {
+  if (mark.kind == LineMark::Kind::Driver) return mark.failed ? "FAILED" : "";
+  std::string text(kind_name(mark.kind));
+  if (!mark.jobs.empty()) text += mark.kind == LineMark::Kind::Lazy ? "*" : ": " + jobs_text(mark.jobs);
+  return text + (mark.failed ? ", FAILED" : mark.culprit ? ", at fault" : "");
 }
 
 }  // namespace
 
-std::string program_lines_text(const sim::Program& program, const sim::AttemptRecord& attempt) {
-  std::map<int, LineActivity> activities;
-  for (const auto& [call, times, jobs] : attempt.application.calls) {
-    LineActivity& activity = activities[call.file == program.file ? call.line : call.top_line];
-    activity.jobs.insert(jobs.begin(), jobs.end());
-    activity.recorded_step |= only_records(call.name);
-  }
-  if (attempt.error && attempt.error->file == program.file) activities[attempt.error->line].failed = true;
-
-  const std::vector<std::string> lines = lines_of(program.source);
+std::string program_lines_text(const sim::AttemptRecord& attempt, bool whole) {
+  if (!attempt.program) return {};
+  const std::map<int, LineMark> marks = line_marks(attempt);
+  const std::vector<std::string> lines = lines_of(attempt.program->source);
   std::vector<TextRow> rows;
+  bool read_metadata = false;
   for (int number = 1; number <= std::ssize(lines); ++number) {
-    const auto activity = activities.find(number);
-    const bool is_plain = activity == activities.end();
-    if (is_plain && lines.size() > kMostPlainLines) continue;
-    rows.push_back(
-        {std::to_string(number), is_plain ? "" : activity_text(activity->second), "| " + lines[number - 1]});
+    const auto found = marks.find(number);
+    if (found == marks.end() && !whole && lines.size() > kMostPlainLines) continue;
+    const LineMark mark = found == marks.end() ? LineMark{} : found->second;
+    read_metadata |= mark.kind == LineMark::Kind::Lazy && !mark.jobs.empty();
+    rows.push_back({std::to_string(number), mark_text(mark), "| " + lines[number - 1]});
   }
-  return table_text(rows, "rll");
+  return table_text(rows, "rll") +
+         (read_metadata ? "* ran a job for metadata alone: a schema, or a list of files\n" : "");
+}
+
+std::string error_text(const sim::AttemptRecord& attempt) {
+  if (!attempt.error)
+    return attempt.exit_status == 0 ? ""
+                                    : fmt::format("The program exited with status {}.", attempt.exit_status);
+  const sim::ProgramError& error = *attempt.error;
+  std::string text =
+      error.traceback.empty() ? fmt::format("{}: {}", error.type, error.message) : error.traceback;
+  while (text.ends_with('\n')) text.pop_back();
+  if (!attempt.program) return text;
+  const std::vector<std::string> lines = lines_of(attempt.program->source);
+  for (const auto& [number, mark] : line_marks(attempt)) {
+    if (!mark.culprit || number > std::ssize(lines)) continue;
+    text += fmt::format(
+        "\n\nThe error surfaced on line {}, but the step that failed was recorded on line {}:\n  {}",
+        error.line, number, lines[number - 1]);
+  }
+  return text;
 }
 
 }  // namespace firedrill::viz

@@ -6,7 +6,11 @@
 
 namespace firedrill::viz {
 
-// The program's source, with what each line did: recorded a step, started jobs, or failed.
-std::string program_lines_text(const sim::Program& program, const sim::AttemptRecord& attempt);
+// The attempt's program, with each line marked lazy or action. Of a long one, unless `whole`, only the marked
+// lines.
+std::string program_lines_text(const sim::AttemptRecord& attempt, bool whole);
+
+// The traceback, and the line that recorded the failing step if that is another.
+std::string error_text(const sim::AttemptRecord& attempt);
 
 }  // namespace firedrill::viz
