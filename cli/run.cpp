@@ -6,8 +6,41 @@
 #include "sim/scenario/cluster.hpp"
 #include "sim/scenario/drills.hpp"
 #include "viz/terminal/report.hpp"
+#include "viz/terminal/variants.hpp"
 
 namespace firedrill::cli {
+
+namespace {
+
+// "all" means every variant, unless one has that name.
+std::vector<std::string> variants_to_compare(const RunOptions& options, sim::Overrides overrides) {
+  if (options.variant != "all") return {};
+  overrides.variant.clear();
+  std::vector<std::string> names{""};
+  for (const auto& variant : sim::load_outline(sim::find_scenario(options.scenario), overrides).variants) names.push_back(variant.name);
+  return std::ranges::contains(names, "all") ? std::vector<std::string>{} : names;
+}
+
+int compare_variants(const RunOptions& options, sim::Overrides overrides, const std::vector<std::string>& names) {
+  const ViewOptions& view = options.view;
+  if (options.json || !options.simulation.event_log.empty() || view.run || !view.task.empty() || !view.stage.empty())
+    throw sim::InputError("--variant all: --json, --event-log, --run, --task and --stage need one variant");
+  const HostOptions& host = options.simulation.host;
+  std::deque<sim::Record> records;
+  std::vector<viz::Exhibit> exhibits;
+  bool all_held = true;
+  for (const std::string& name : names) {
+    overrides.variant = name;
+    lab::Played played = lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
+    all_held &= played.meets_expectations();
+    exhibits.push_back({&records.emplace_back(std::move(played.record)), caption_of(played.scenario, name)});
+  }
+  if (!view.html.empty()) write_file(view.html, viz::html_page(exhibits));
+  print(viz::variants_text(exhibits, viz::output_screen()));
+  return all_held ? kSucceeded : kFailed;
+}
+
+}  // namespace
 
 int run(const RunOptions& options) {
   const auto& [host, conf, seed, event_log] = options.simulation;
@@ -20,6 +53,7 @@ int run(const RunOptions& options) {
       .allowed_paths = {options.allowed_paths.begin(), options.allowed_paths.end()},
   };
   for (const std::string& action : options.then) overrides.then.push_back(sim::yaml::parse_text(action, "--then"));
+  if (const auto names = variants_to_compare(options, overrides); !names.empty()) return compare_variants(options, overrides, names);
   const lab::Played played =
       lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
   write_event_log(event_log, played.record);

@@ -81,7 +81,7 @@ void write_spark_job(JsonWriter& json, const sim::SparkJobRecord& job) {
       .field("name", job.name)
       .field("description", job.description)
       .field("query", job.query);
-  json.field("result", job.running ? "RUNNING" : job.failure ? "FAILED" : "SUCCESS");
+  json.field("result", job.failure ? "FAILED" : "SUCCESS");
   json.field("planned",
              job.stages | std::views::transform(&sim::PlannedStage::id) | std::ranges::to<std::vector>());
   write_page_span(json, job.start, job.duration);
