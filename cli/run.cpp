@@ -17,13 +17,16 @@ std::vector<std::string> variants_to_compare(const RunOptions& options, sim::Ove
   if (options.variant != "all") return {};
   overrides.variant.clear();
   std::vector<std::string> names{""};
-  for (const auto& variant : sim::load_outline(sim::find_scenario(options.scenario), overrides).variants) names.push_back(variant.name);
+  for (const auto& variant : sim::load_outline(sim::find_scenario(options.scenario), overrides).variants)
+    names.push_back(variant.name);
   return std::ranges::contains(names, "all") ? std::vector<std::string>{} : names;
 }
 
-int compare_variants(const RunOptions& options, sim::Overrides overrides, const std::vector<std::string>& names) {
+int compare_variants(const RunOptions& options, sim::Overrides overrides,
+                     const std::vector<std::string>& names) {
   const ViewOptions& view = options.view;
-  if (options.json || !options.simulation.event_log.empty() || view.run || !view.task.empty() || !view.stage.empty())
+  if (options.json || !options.simulation.event_log.empty() || view.run || !view.task.empty() ||
+      !view.stage.empty())
     throw sim::InputError("--variant all: --json, --event-log, --run, --task and --stage need one variant");
   const HostOptions& host = options.simulation.host;
   std::deque<sim::Record> records;
@@ -31,7 +34,8 @@ int compare_variants(const RunOptions& options, sim::Overrides overrides, const 
   bool all_held = true;
   for (const std::string& name : names) {
     overrides.variant = name;
-    lab::Played played = lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
+    lab::Played played =
+        lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
     all_held &= played.meets_expectations();
     exhibits.push_back({&records.emplace_back(std::move(played.record)), caption_of(played.scenario, name)});
   }
@@ -52,8 +56,10 @@ int run(const RunOptions& options) {
       .conf = sim::read_conf_options(conf),
       .allowed_paths = {options.allowed_paths.begin(), options.allowed_paths.end()},
   };
-  for (const std::string& action : options.then) overrides.then.push_back(sim::yaml::parse_text(action, "--then"));
-  if (const auto names = variants_to_compare(options, overrides); !names.empty()) return compare_variants(options, overrides, names);
+  for (const std::string& action : options.then)
+    overrides.then.push_back(sim::yaml::parse_text(action, "--then"));
+  if (const auto names = variants_to_compare(options, overrides); !names.empty())
+    return compare_variants(options, overrides, names);
   const lab::Played played =
       lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
   write_event_log(event_log, played.record);

@@ -35,7 +35,16 @@ class Browser:
         as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
         # Chromium reads descriptor 3 and writes descriptor 4.
         self.process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", program, *FLAGS, *as_root, f"--user-data-dir={profile}"],
+            [
+                "sh",
+                "-c",
+                'exec "$@" 3<&0 4>&1 </dev/null >/dev/null',
+                "sh",
+                program,
+                *FLAGS,
+                *as_root,
+                f"--user-data-dir={profile}",
+            ],
             stdin=commands,
             stdout=replies,
             stderr=subprocess.DEVNULL,
@@ -102,13 +111,21 @@ class Browser:
         self.wait_for("main")
 
     def resize(self, width, height):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=1,
+            mobile=False,
+        )
 
     def count(self, selector):
         return self.evaluate(f"document.querySelectorAll({json.dumps(selector)}).length")
 
     def texts(self, selector):
-        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map((e) => e.textContent)")
+        return self.evaluate(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map((e) => e.textContent)"
+        )
 
     def text(self, selector="main"):
         return self.texts(selector)[0]

@@ -80,7 +80,9 @@ def visit_every_view(page):
         assert page.text(".views a[aria-current] span") == label
         seen[page.evaluate("document.querySelector('main').dataset.view")] = page.text()
         assert page.count("img") == 0
-    assert not [view for view, text in seen.items() if any(word in text for word in ["undefined", "NaN", "[object"])]
+    assert not [
+        view for view, text in seen.items() if any(word in text for word in ["undefined", "NaN", "[object"])
+    ]
     return seen
 
 
@@ -148,8 +150,15 @@ def test_scrubber_table_and_variants_of_a_skewed_stage(show):
 
 def test_markup_stays_text(show):
     markup = json.dumps(MARKUP)
-    program = json.dumps(f"print({markup})\nspark.range(1).selectExpr('id as `{MARKUP}`').collect()\nraise ValueError({markup})")
-    page = show(f"title: {markup}\nabout: {markup}\nprogram: {program}\nvariants: {{{markup}: {{}}}}\n", "", "--variant", "all")
+    program = json.dumps(
+        f"print({markup})\nspark.range(1).selectExpr('id as `{MARKUP}`').collect()\nraise ValueError({markup})"
+    )
+    page = show(
+        f"title: {markup}\nabout: {markup}\nprogram: {program}\nvariants: {{{markup}: {{}}}}\n",
+        "",
+        "--variant",
+        "all",
+    )
     views = visit_every_view(page)
     assert page.text(".title") == MARKUP
     assert all(MARKUP in views[view] for view in ["overview", "variants", "task", "plan"])

@@ -56,8 +56,12 @@ def test_drilling_down(scenario):
     history = scenario(HISTORY)
     assert "never started. The run is blocked by load" in history.run("--run", 5, "--task", "publish").stdout
     stage = history.run("--run", 2, "--stage", 0).stdout
-    assert re.search(r"Stage 0: .*4 tasks.*min +p25 +median +p75 +max.*executor 0 .*Slowest tasks", stage, re.DOTALL)
-    assert re.search(r"Task 3\n +stage median +attempt 0", history.run("--run", 2, "--stage", 0, "--task", 3).stdout)
+    assert re.search(
+        r"Stage 0: .*4 tasks.*min +p25 +median +p75 +max.*executor 0 .*Slowest tasks", stage, re.DOTALL
+    )
+    assert re.search(
+        r"Task 3\n +stage median +attempt 0", history.run("--run", 2, "--stage", 0, "--task", 3).stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -85,7 +89,11 @@ def test_colour_and_width_follow_the_terminal(scenario, firedrill):
 
 
 def test_suggested_commands_keep_what_changed_the_run(scenario):
-    report = scenario("program: spark.range(5).collect()").run("--seed", 3, "--conf", "a=b c", "--threads", 1).stdout
+    report = (
+        scenario("program: spark.range(5).collect()")
+        .run("--seed", 3, "--conf", "a=b c", "--threads", 1)
+        .stdout
+    )
     assert "firedrill run s.yaml --conf 'a=b c' --seed 3 --stage 0\n" in report
 
 

@@ -10,14 +10,17 @@
 namespace firedrill::viz {
 namespace {
 
-std::string variant_name(const Caption& caption) { return caption.variant.empty() ? "(as written)" : caption.variant; }
+std::string variant_name(const Caption& caption) {
+  return caption.variant.empty() ? "(as written)" : caption.variant;
+}
 
 TextRow variant_row(const Exhibit& exhibit) {
   const sim::Record& record = *exhibit.record;
   const Focus focus = find_focus(record, {}, false);
   if (focus.run == nullptr) return {variant_name(exhibit.caption), "nothing ran"};
   std::string findings;
-  for (const sim::Finding& finding : record.findings) findings += (findings.empty() ? "" : ", ") + finding.cause;
+  for (const sim::Finding& finding : record.findings)
+    findings += (findings.empty() ? "" : ", ") + finding.cause;
   return {variant_name(exhibit.caption), std::string(sim::result_name(focus.run->result)),
           duration_text(sim::whole_ms(focus.run->duration)),
           focus.stage == nullptr ? "" : duration_text(sim::whole_ms(focus.stage->duration)), findings};
@@ -32,8 +35,10 @@ std::string variants_text(std::span<const Exhibit> exhibits, const Screen& scree
   for (const Exhibit& exhibit : exhibits) {
     rows.push_back(variant_row(exhibit));
     const std::string name = variant_name(exhibit.caption);
-    if (!exhibit.caption.variant_about.empty()) abouts += indented(fmt::format("- {}: {}", name, exhibit.caption.variant_about), 0);
-    if (const std::string failed = failed_expectations_text(*exhibit.record); !failed.empty()) faults += name + '\n' + indented(failed, 2);
+    if (!exhibit.caption.variant_about.empty())
+      abouts += indented(fmt::format("- {}: {}", name, exhibit.caption.variant_about), 0);
+    if (const std::string failed = failed_expectations_text(*exhibit.record); !failed.empty())
+      faults += name + '\n' + indented(failed, 2);
   }
   Sheet sheet(screen);
   sheet.headline(exhibits.front().caption.title);
