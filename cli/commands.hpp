@@ -59,8 +59,16 @@ struct RunOptions {
   std::optional<std::int64_t> scale;
   std::vector<std::string> allowed_paths;
   bool json = false;
+  bool no_findings = false;
 };
 int run(const RunOptions& options);
+
+struct DiagnoseOptions {
+  ViewOptions view;
+  std::filesystem::path file;
+  bool json = false;
+};
+int diagnose(const DiagnoseOptions& options);
 
 struct TestOptions {
   HostOptions host;

@@ -109,9 +109,18 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
   add_integer(command, "--scale", "How many rows each generated row stands for", 1, sim::kMaxScale,
               [&](std::int64_t scale) { options.scale = scale; });
   command.add_flag("--json", options.json, "Print the record alone, as JSON");
+  command.add_flag("--no-findings", options.no_findings, "Leave out the diagnosis, to work it out yourself");
   add_view_options(command, options.view);
   add_allowed_paths(command, options.allowed_paths);
   add_simulation_options(command, options.simulation);
+  return &command;
+}
+
+CLI::App* add_diagnose(CLI::App& app, DiagnoseOptions& options) {
+  CLI::App& command = *app.add_subcommand("diagnose", "Explain a saved run or a real Spark event log");
+  add_path(command, "file", options.file, "A record, an event log, or a folder of logs")->required();
+  command.add_flag("--json", options.json, "Print the findings alone, as JSON");
+  add_view_options(command, options.view);
   return &command;
 }
 
@@ -147,6 +156,11 @@ int dispatch(int argc, char** argv) {
   add_run(app, run_options)->callback([&] {
     remember_typed(*app.get_subcommand("run"), run_options.view);
     status = run(run_options);
+  });
+  DiagnoseOptions diagnose_options;
+  add_diagnose(app, diagnose_options)->callback([&] {
+    remember_typed(*app.get_subcommand("diagnose"), diagnose_options.view);
+    status = diagnose(diagnose_options);
   });
   add_submit(app, submit_options)->callback([&] { status = submit(submit_options); });
   app.add_subcommand("list", "List the bundled drills")->callback([&] { status = list(); });

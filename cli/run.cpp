@@ -36,6 +36,7 @@ int compare_variants(const RunOptions& options, sim::Overrides overrides,
     overrides.variant = name;
     lab::Played played =
         lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
+    if (options.no_findings) played.record.findings.clear();
     all_held &= played.meets_expectations();
     exhibits.push_back({&records.emplace_back(std::move(played.record)), caption_of(played.scenario, name)});
   }
@@ -60,8 +61,9 @@ int run(const RunOptions& options) {
     overrides.then.push_back(sim::yaml::parse_text(action, "--then"));
   if (const auto names = variants_to_compare(options, overrides); !names.empty())
     return compare_variants(options, overrides, names);
-  const lab::Played played =
+  lab::Played played =
       lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
+  if (options.no_findings) played.record.findings.clear();
   write_event_log(event_log, played.record);
   const viz::Caption caption = caption_of(played.scenario, options.variant);
   write_page(options.view.html, played.record, caption);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include "lab/diagnosis/diagnose.hpp"
 #include "lab/expect/expectations.hpp"
 
 namespace firedrill::lab {
@@ -18,6 +19,7 @@ Played play(const std::filesystem::path& file, const sim::Overrides& overrides, 
     played.scenario.simulation.options.threads = threads;
     played.scenario.simulation.options.python = python;
     played.record = sim::simulate(played.scenario.simulation);
+    played.record.findings = diagnose(played.record);
     played.record.expectations = check_expectations(played.scenario.expect, played.record);
     return played;
   };

@@ -9,7 +9,7 @@ namespace firedrill::lab {
 
 struct Played {
   sim::Scenario scenario;
-  sim::Record record;  // With its expectations.
+  sim::Record record;  // With its findings and expectations.
 
   [[nodiscard]] bool meets_expectations() const;
 };

@@ -28,6 +28,7 @@ class PlanStage final : public Stage {
  public:
   PlanStage(StagePlan plan, TaskSetting setting, RowConsumer consumer = {});
 
+  [[nodiscard]] const PlanPtr& root() const { return plan_.root; }
   void write_to(Shuffle& shuffle);  // Makes it that shuffle's map stage.
 
   [[nodiscard]] TaskResult compute(int partition) const override;

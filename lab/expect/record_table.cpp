@@ -11,17 +11,20 @@ namespace {
 
 // One of everything, with nothing left null, so that a record with no error still has `error.line`.
 sim::Record specimen_record() {
+  const sim::QueryRecord::Plan plan{.description = {.root = {.rows = 0}}};
   const sim::ApplicationRecord application{
+      .settings = {{"", ""}},
       .executors = {{.removed = sim::Instant{}}},
-      .jobs = {{.query = 0, .failure = ""}},
-      .queries = {{.plans = {{}}}},
-      .stages = {{.operators = {""}, .failure = "", .tasks = {{.failure = sim::TaskFailure{}}}}},
+      .jobs = {{.query = 0, .stages = {{.parents = {0}}}, .failure = ""}},
+      .queries = {{.plans = {plan, plan}}},
+      .stages = {{.operators = {""}, .parents = {0}, .failure = "", .tasks = {{.failure = sim::TaskFailure{}}}, .hot_key = HotKey{}}},
       .calls = {{.jobs = {0}}},
   };
-  const sim::AttemptRecord attempt{.error = sim::ProgramError{.condition = "-"},
+  const sim::AttemptRecord attempt{.error = sim::ProgramError{.condition = "-", .origin = std::make_shared<const Origin>()},
                                    .application = application,
                                    .iteration = 0,
                                    .cluster = 0,
+ .program = std::make_shared<const sim::Program>(),
                                    .values = {{"", ""}},
                                    .child_run = 0};
   return {.runs = {{.tasks = {{.attempts = {attempt}, .outcome = false}},
@@ -35,7 +38,7 @@ sim::Record specimen_record() {
                         .init_scripts = {{.exit_code = 0}},
                         .libraries = {{}}}},
           .notifications = {{.task = "-", .payload = "\"\""}},
-          .findings = {{}}};
+          .findings = {{.place = {.run = 0, .attempt = 0, .stage = 0, .cluster = 0}}}};
 }
 
 // Named columns of one length.

@@ -15,17 +15,26 @@ void write_span(JsonWriter& json, Instant start, Duration duration) {
   json.field("start_ms", whole_ms(start)).field("duration_ms", whole_ms(duration));
 }
 
-void write_pairs(JsonWriter& json, std::string_view key, const std::map<std::string, std::string>& pairs) {
+void write_pairs(JsonWriter& json, std::string_view key, const auto& pairs) {
   json.objects(key, pairs, [](JsonWriter& out, const auto& pair) {
     out.field("name", pair.first).field("value", pair.second);
   });
+}
+
+// An object whose fields `write_fields` writes, or null.
+void write_if_any(JsonWriter& json, std::string_view key, const auto& value, const auto& write_fields) {
+  if (value) {
+    json.object(key, [&] { write_fields(json, *value); });
+  } else {
+    json.field(key, nullptr);
+  }
 }
 
 void write_task(JsonWriter& json, const TaskRecord& task) {
   json.field("index", task.index).field("attempt", task.attempt).field("executor", task.executor);
   json.field("result", result_name(task)).field("start_ms", whole_ms(task.start));
   for (const Metric& metric : task_metrics()) json.field(metric.name, metric.of(task));
-  json.field("speculative", task.speculative);
+  json.field("id", task.id).field("speculative", task.speculative);
   json.field("failure", task.failure.transform(failure_text));
 }
 
@@ -33,6 +42,10 @@ void write_stage(JsonWriter& json, const StageRecord& stage) {
   json.field("id", stage.id).field("attempt", stage.attempt).field("job", stage.job);
   json.field("name", stage.name).field("operators", stage.operators).field("failure", stage.failure);
   write_span(json, stage.start, stage.duration);
+  json.field("task_count", stage.task_count).field("parents", stage.parents).field("writes_shuffle", stage.writes_shuffle);
+  write_if_any(json, "hot_key", stage.hot_key, [](JsonWriter& out, const HotKey& key) {
+    out.field("columns", key.columns).field("value", key.value).field("rows", key.rows).field("shuffle_rows", key.shuffle_rows);
+  });
   json.object("summary", [&] {
     for (const Metric& metric : task_metrics()) {
       const Summary summary = summarize(stage, metric);
@@ -48,16 +61,40 @@ void write_stage(JsonWriter& json, const StageRecord& stage) {
 void write_spark_job(JsonWriter& json, const SparkJobRecord& job) {
   json.field("id", job.id).field("name", job.name).field("query", job.query).field("failure", job.failure);
   write_span(json, job.start, job.duration);
+  json.field("description", job.description);
+  json.objects("stages", job.stages, [](JsonWriter& out, const PlannedStage& stage) {
+    out.field("id", stage.id).field("task_count", stage.task_count).field("parents", stage.parents);
+  });
+}
+
+// As a list, parents first, since SQL has no type for a tree.
+void write_nodes(JsonWriter& json, std::string_view key, const PlanNode* root) {
+  std::vector<std::pair<int, const PlanNode*>> nodes;
+  const auto visit = [&](const auto& self, const PlanNode& node, int depth) -> void {
+    nodes.emplace_back(depth, &node);
+    for (const PlanNode& child : node.children) self(self, child, depth + 1);
+  };
+  if (root != nullptr) visit(visit, *root, 0);
+  json.objects(key, nodes, [](JsonWriter& out, const auto& entry) {
+    const auto& [depth, node] = entry;
+    out.field("depth", depth).field("name", node->name).field("text", node->text).field("rows", node->rows);
+  });
 }
 
 void write_query(JsonWriter& json, const QueryRecord& query) {
   json.field("id", query.id).field("description", query.description);
   json.field("plan", query.plans.back().description.text);
   write_span(json, query.start, query.duration);
+  json.field("root", query.root).field("failure", query.failure).field("planned_ms", whole_ms(query.plans.back().at));
+  write_nodes(json, "nodes", &query.plans.back().description.root);
+  const PlanDescription* initial = query.plans.size() > 1 ? &query.plans.front().description : nullptr;
+  json.field("initial_plan", initial != nullptr ? std::optional(initial->text) : std::nullopt);
+  write_nodes(json, "initial_nodes", initial != nullptr ? &initial->root : nullptr);
 }
 
 void write_executor(JsonWriter& json, const ExecutorRecord& executor) {
   json.field("id", executor.id).field("node", executor.node).field("cores", executor.cores);
+  json.field("host", executor.host).field("unified_memory_bytes", executor.unified_memory.count());
   json.field("heap_bytes", executor.heap.count()).field("added_ms", whole_ms(executor.added));
   json.field("removed_ms", executor.removed.transform([](Instant at) { return whole_ms(at); }));
   json.field("removal_reason", executor.removed.transform([&](Instant) { return executor.removal_reason; }));
@@ -65,7 +102,35 @@ void write_executor(JsonWriter& json, const ExecutorRecord& executor) {
 
 void write_call(JsonWriter& json, const CallRecord& entry) {
   json.field("name", entry.call.name).field("file", entry.call.file).field("line", entry.call.line);
-  json.field("times", entry.times).field("jobs", entry.jobs);
+  json.field("top_line", entry.call.top_line).field("times", entry.times).field("jobs", entry.jobs);
+}
+
+void write_error(JsonWriter& json, const ProgramError& error) {
+  json.field("type", error.type);
+  json.field("condition", error.condition.empty() ? std::nullopt : std::optional(error.condition));
+  json.field("file", error.file).field("line", error.line).field("message", error.message);
+  json.field("traceback", error.traceback);
+  write_if_any(json, "origin", error.origin, [](JsonWriter& out, const Origin& origin) {
+    out.field("call", origin.call).field("file", origin.file).field("line", origin.line);
+  });
+}
+
+void write_program(JsonWriter& json, const Program& program) {
+  json.field("language", program.language == Program::Language::Sql ? "sql" : "python");
+  json.field("file", program.file).field("source", program.source);
+}
+
+void write_application(JsonWriter& json, const ApplicationRecord& application) {
+  json.object("application", [&] {
+    json.field("id", application.id).field("name", application.name).field("local", application.local);
+    write_span(json, application.start, application.duration);
+    write_pairs(json, "settings", application.settings);
+  });
+  json.objects("calls", application.calls, write_call);
+  json.objects("executors", application.executors, write_executor);
+  json.objects("queries", application.queries, write_query);
+  json.objects("jobs", application.jobs, write_spark_job);
+  json.objects("stages", application.stages, write_stage);
 }
 
 void write_attempt(JsonWriter& json, const AttemptRecord& attempt) {
@@ -78,21 +143,10 @@ void write_attempt(JsonWriter& json, const AttemptRecord& attempt) {
       .field("setup_ms", whole_ms(attempt.setup))
       .field("child_run", attempt.child_run);
   write_pairs(json, "values", attempt.values);
-  json.field("stdout", attempt.stdout_text);
-  if (const auto& error = attempt.error) {
-    json.object("error", [&] {
-      json.field("type", error->type);
-      json.field("condition", error->condition.empty() ? std::nullopt : std::optional(error->condition));
-      json.field("file", error->file).field("line", error->line).field("message", error->message);
-    });
-  } else {
-    json.field("error", nullptr);
-  }
-  json.objects("calls", attempt.application.calls, write_call);
-  json.objects("executors", attempt.application.executors, write_executor);
-  json.objects("queries", attempt.application.queries, write_query);
-  json.objects("jobs", attempt.application.jobs, write_spark_job);
-  json.objects("stages", attempt.application.stages, write_stage);
+  json.field("number", attempt.number).field("stdout", attempt.stdout_text).field("stderr", attempt.stderr_text);
+  write_if_any(json, "error", attempt.error, write_error);
+  write_if_any(json, "program", attempt.program, write_program);
+  write_application(json, attempt.application);
 }
 
 void write_job_task(JsonWriter& json, const JobTaskRecord& task) {
@@ -100,13 +154,14 @@ void write_job_task(JsonWriter& json, const JobTaskRecord& task) {
   json.field("kind", task.kind)
       .field("depends_on", task.depends_on)
       .field("run_if", task.run_if)
+      .field("loop", task.loop)
       .field("outcome", task.outcome);
   json.objects("attempts", task.attempts, write_attempt);
 }
 
-void write_repair(JsonWriter& json, const PassRecord& repair) {
-  json.field("result", result_name(repair.result)).field("tasks", repair.tasks);
-  write_span(json, repair.start, repair.duration);
+void write_pass(JsonWriter& json, const PassRecord& pass) {
+  json.field("result", result_name(pass.result)).field("tasks", pass.tasks);
+  write_span(json, pass.start, pass.duration);
 }
 
 void write_notification(JsonWriter& json, const NotificationRecord& notification) {
@@ -124,12 +179,20 @@ void write_run(JsonWriter& json, const RunRecord& run) {
       .field("parent", run.parent)
       .field("queue_ms", whole_ms(run.queued));
   write_pairs(json, "parameters", run.parameters);
-  json.objects("repairs", run.repairs, write_repair);
+  json.field("number", run.number).field("name", run.name).field("run_as", run.run_as);
+  json.object("original", [&] { write_pass(json, run.original); });
+  json.objects("repairs", run.repairs, write_pass);
   json.field("blockers", run.blockers).objects("tasks", run.tasks, write_job_task);
 }
 
 void write_finding(JsonWriter& json, const Finding& finding) {
   json.field("cause", finding.cause).field("evidence", finding.evidence).field("fixes", finding.fixes);
+  json.field("false_fixes", finding.false_fixes).field("title", finding.title);
+  const FindingPlace& place = finding.place;
+  json.object("place", [&] {
+    json.field("run", place.run).field("task", place.task).field("attempt", place.attempt);
+    json.field("stage", place.stage).field("stage_attempt", place.stage_attempt).field("cluster", place.cluster);
+  });
 }
 
 void write_expectation(JsonWriter& json, const Expectation& expectation) {
@@ -139,6 +202,7 @@ void write_expectation(JsonWriter& json, const Expectation& expectation) {
 // The fields that the digest covers.
 JsonWriter simulated_fields(const Record& record) {
   JsonWriter json;
+  json.field("start_micros", record.start_micros);
   json.objects("runs", record.runs, write_run).objects("clusters", record.clusters, write_cluster);
   json.objects("notifications", record.notifications, write_notification).field("notices", record.notices);
   return json;
@@ -156,6 +220,10 @@ std::string record_json(const Record& record) {
   json.objects("findings", record.findings, write_finding);
   json.objects("expectations", record.expectations, write_expectation);
   return fmt::format("{{\"format\":{},\"digest\":\"{}\",{}}}\n", kRecordFormat, digest, json.text());
+}
+
+std::string findings_json(const Record& record) {
+  return fmt::format("{{{}}}\n", JsonWriter().objects("findings", record.findings, write_finding).text());
 }
 
 std::string record_digest(const Record& record) { return digest_of(simulated_fields(record).text()); }

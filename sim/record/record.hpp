@@ -33,7 +33,8 @@ enum class Result {
   UpstreamCanceled,
   Disabled,
   SuccessWithFailures,
-  MaximumConcurrentRunsReached
+  MaximumConcurrentRunsReached,
+  Running,  // Only of an event log that was cut off.
 };
 bool is_failure(Result result);               // An excluded or disabled task has not failed.
 std::string_view result_name(Result result);  // "SUCCESS"
@@ -104,7 +105,7 @@ struct TaskRecord {
   std::optional<int> shuffle_written;
   Bytes executor_memory_granted;  // The most that it saw granted to all tasks and cached blocks there.
 };
-std::string_view result_name(const TaskRecord& task);  // "SUCCESS", "FAILED" or "KILLED"
+std::string_view result_name(const TaskRecord& task);  // "SUCCESS", "FAILED", "KILLED" or "RUNNING"
 
 // One attempt at a stage.
 struct StageRecord {

@@ -47,7 +47,7 @@ std::span<const Metric> task_metrics() { return kMetrics; }
 Summary summarize(const StageRecord& stage, const Metric& metric) {
   std::vector<std::int64_t> values;
   for (const TaskRecord& task : stage.tasks) {
-    if (!task.failure) values.push_back(metric.of(task));
+    if (!task.failure && !task.running) values.push_back(metric.of(task));
   }
   if (values.empty()) return {};
   std::ranges::sort(values);

@@ -108,7 +108,7 @@ void DagScheduler::start_attempt(StageState& state) {
                             .parents = state.parents,
                             .writes_shuffle = stage.output != nullptr,
                             .task_count = static_cast<int>(partitions.size()),
-                            .start = environment_.loop.now()});
+                            .start = environment_.loop.now(), .hot_key = hot_key_of(stage)});
   environment_.on_stage_progress(state.id, 0);
   hold_back(state, costs::kSubmitStage, [this, &state] { tasks_.submit(state.running); });
 }
