@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "lab/host.hpp"
+
 // One function for each command. It returns the exit status, and throws InputError for bad input.
 namespace firedrill::cli {
 
@@ -13,11 +15,7 @@ inline constexpr int kSucceeded = 0;
 inline constexpr int kFailed = 1;
 inline constexpr int kBadInput = 2;
 
-// What every command that simulates takes.
-struct HostOptions {
-  int threads = 1;
-  std::filesystem::path python;
-};
+using HostOptions = lab::Host;  // What every command that simulates takes.
 
 // What `run` and `submit` share.
 struct SimulationOptions {

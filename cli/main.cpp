@@ -48,6 +48,9 @@ void add_host_options(CLI::App& command, HostOptions& options) {
   add_path(command, "--python", options.python, "The Python interpreter for the program")
       ->type_name("EXE")
       ->check(check_exists);
+  if (command.get_name() == "submit") return;
+  command.add_flag_callback(
+      "--no-sandbox", [&] { options.sandbox = false; }, "Give programs all of your rights on this machine");
 }
 
 void add_simulation_options(CLI::App& command, SimulationOptions& options) {
@@ -103,7 +106,8 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
   command.add_option("--program", options.programs, "Run this program in place of a task's; repeat it for more")
       ->type_name("[TASK=]FILE")
       ->allow_extra_args(false);
-  command.add_option("--then", options.then, "Take this action once all before it has ended; repeat it for more")
+  command
+      .add_option("--then", options.then, "Take this action once all before it has ended; repeat it for more")
       ->type_name("ACTION")
       ->allow_extra_args(false);
   add_integer(command, "--scale", "How many rows each generated row stands for", 1, sim::kMaxScale,

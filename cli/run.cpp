@@ -35,7 +35,7 @@ int compare_variants(const RunOptions& options, sim::Overrides overrides,
   for (const std::string& name : names) {
     overrides.variant = name;
     lab::Played played =
-        lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
+        lab::play(sim::find_scenario(options.scenario), overrides, host);
     if (options.no_findings) played.record.findings.clear();
     all_held &= played.meets_expectations();
     exhibits.push_back({&records.emplace_back(std::move(played.record)), caption_of(played.scenario, name)});
@@ -62,7 +62,7 @@ int run(const RunOptions& options) {
   if (const auto names = variants_to_compare(options, overrides); !names.empty())
     return compare_variants(options, overrides, names);
   lab::Played played =
-      lab::play(sim::find_scenario(options.scenario), overrides, host.threads, host.python);
+      lab::play(sim::find_scenario(options.scenario), overrides, host);
   if (options.no_findings) played.record.findings.clear();
   write_event_log(event_log, played.record);
   const viz::Caption caption = caption_of(played.scenario, options.variant);

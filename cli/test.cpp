@@ -84,8 +84,7 @@ class Tester {
     std::vector<std::string> sections;
     for (const std::string& variant : variants) {
       overrides.variant = variant;
-      const sim::Record record =
-          lab::play(file, overrides, options_.host.threads, options_.host.python).record;
+      const sim::Record record = lab::play(file, overrides, options_.host).record;
       sections.push_back(lab::snapshot_section(variant, record));
       std::string faults = viz::failed_expectations_text(record);
       if (compares) faults += snapshot_faults(stored[variant], sections.back());

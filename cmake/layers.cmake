@@ -37,6 +37,10 @@ function(add_layer name)
     <numeric> <optional> <ranges> <set> <span> <string> <unordered_map> <unordered_set> <variant>
     <vector> <fmt/format.h> <fmt/ranges.h>)
   group_by_folder(${name} ${sources})
+  # Nearly all above the engine includes the record, so a change rebuilds whole folders in any case.
+  if(NOT name STREQUAL engine)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
+  endif()
 endfunction()
 
 # Files of one folder share a unit, so private names need to be unique only within their folder.

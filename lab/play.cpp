@@ -5,19 +5,31 @@
 
 #include "lab/diagnosis/diagnose.hpp"
 #include "lab/expect/expectations.hpp"
+#include "sim/scenario/drills.hpp"
 
 namespace firedrill::lab {
+namespace {
+
+// The bundled drills are ours, so they may run where the kernel has no sandbox.
+sim::Sandbox sandbox_for(const std::filesystem::path& file, const sim::Overrides& overrides,
+                         const Host& host) {
+  if (!host.sandbox) return sim::Sandbox::Off;
+  const bool is_ours = overrides.programs.empty() && overrides.then.empty() && sim::is_bundled(file);
+  return is_ours ? sim::Sandbox::IfPossible : sim::Sandbox::Required;
+}
+
+}  // namespace
 
 bool Played::meets_expectations() const {
   return std::ranges::all_of(record.expectations, &sim::Expectation::holds);
 }
 
-Played play(const std::filesystem::path& file, const sim::Overrides& overrides, int threads,
-            const std::filesystem::path& python) {
+Played play(const std::filesystem::path& file, const sim::Overrides& overrides, const Host& host) {
   const auto play_here = [&] {
     Played played{sim::load_scenario(file, overrides)};
-    played.scenario.simulation.options.threads = threads;
-    played.scenario.simulation.options.python = python;
+    played.scenario.simulation.options.threads = host.threads;
+    played.scenario.simulation.options.python = host.python;
+    played.scenario.simulation.options.sandbox = sandbox_for(file, overrides, host);
     played.record = sim::simulate(played.scenario.simulation);
     played.record.findings = diagnose(played.record);
     played.record.expectations = check_expectations(played.scenario.expect, played.record);

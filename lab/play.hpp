@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "lab/host.hpp"
 #include "sim/record/record.hpp"
 #include "sim/scenario/scenario.hpp"
 
@@ -15,7 +16,6 @@ struct Played {
 };
 
 // Loads, simulates and judges a scenario. Throws InputError.
-Played play(const std::filesystem::path& file, const sim::Overrides& overrides, int threads,
-            const std::filesystem::path& python);
+Played play(const std::filesystem::path& file, const sim::Overrides& overrides, const Host& host);
 
 }  // namespace firedrill::lab

@@ -29,10 +29,13 @@ struct Program {
   Installed installed;
 };
 
+enum class Sandbox { Off, IfPossible, Required };
+
 struct DriverOptions {
   std::filesystem::path python;  // Empty for the installation's.
   std::uint64_t seed = 0;
   int threads = 1;  // How many UDF workers may run at once.
+  Sandbox sandbox = Sandbox::Off;
 };
 
 // A call from the program that reaches Spark.

@@ -32,6 +32,11 @@ std::optional<std::filesystem::path> find_drill(std::string_view name) {
   return std::nullopt;
 }
 
+bool is_bundled(const std::filesystem::path& file) {
+  return std::filesystem::weakly_canonical(file).string().starts_with(
+      (std::filesystem::weakly_canonical(installation().drills) / "").string());
+}
+
 yaml::Keys drill_names() {
   yaml::Keys names;
   for (const std::filesystem::path& drill : bundled_drills()) names.push_back(drill.stem().string());

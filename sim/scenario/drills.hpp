@@ -15,6 +15,7 @@ std::vector<std::filesystem::path> scenarios_below(const std::filesystem::path& 
 std::vector<std::filesystem::path> bundled_drills();
 std::optional<std::filesystem::path> find_drill(std::string_view name);
 yaml::Keys drill_names();
+bool is_bundled(const std::filesystem::path& file);
 
 // A file, or else a drill. Throws InputError, with the nearest drill, if it is neither.
 std::filesystem::path find_scenario(const std::string& name);
