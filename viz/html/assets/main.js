@@ -9,12 +9,48 @@ const VIEWS = {
   runs: { key: "m", depth: 0, draw: runsView, group: "Job", label: ({ run }) => run && "Runs and matrix" },
   run: { key: "r", depth: 1, draw: runView, group: "Job", label: ({ run }) => run && `Run ${run.number}` },
   task: { key: "t", depth: 3, draw: taskView, group: "Job", label: ({ task }) => task && `Task ${task.key}` },
-  jobs: { key: "j", depth: 3, draw: jobsView, group: "Spark", label: (place) => hasSpark(place) && "Jobs and stages" },
-  stage: { key: "s", depth: 4, draw: stageView, group: "Spark", label: ({ stage }) => stage && `Stage ${stage.label}` },
-  plan: { key: "p", depth: 4, draw: planView, group: "Spark", label: ({ attempt }) => attempt?.queries.some((query) => query.last) && "Plan" },
-  executors: { key: "e", depth: 3, draw: executorsView, group: "Spark", label: (place) => hasSpark(place) && place.attempt.executors.length > 0 && "Executors" },
-  clusters: { key: "c", depth: 3, draw: clustersView, group: "Platform", label: ({ exhibit }) => exhibit.clusters.length > 0 && "Cluster" },
-  notifications: { key: "n", depth: 0, draw: notificationsView, group: "Platform", label: ({ exhibit }) => exhibit.notifications.length > 0 && "Notifications" },
+  jobs: {
+    key: "j",
+    depth: 3,
+    draw: jobsView,
+    group: "Spark",
+    label: (place) => hasSpark(place) && "Jobs and stages",
+  },
+  stage: {
+    key: "s",
+    depth: 4,
+    draw: stageView,
+    group: "Spark",
+    label: ({ stage }) => stage && `Stage ${stage.label}`,
+  },
+  plan: {
+    key: "p",
+    depth: 4,
+    draw: planView,
+    group: "Spark",
+    label: ({ attempt }) => attempt?.queries.some((query) => query.last) && "Plan",
+  },
+  executors: {
+    key: "e",
+    depth: 3,
+    draw: executorsView,
+    group: "Spark",
+    label: (place) => hasSpark(place) && place.attempt.executors.length > 0 && "Executors",
+  },
+  clusters: {
+    key: "c",
+    depth: 3,
+    draw: clustersView,
+    group: "Platform",
+    label: ({ exhibit }) => exhibit.clusters.length > 0 && "Cluster",
+  },
+  notifications: {
+    key: "n",
+    depth: 0,
+    draw: notificationsView,
+    group: "Platform",
+    label: ({ exhibit }) => exhibit.notifications.length > 0 && "Notifications",
+  },
 };
 
 function currentView(place) {
@@ -29,11 +65,24 @@ function navigation(place, current) {
     if (!label(place)) continue;
     if (group !== lastGroup) items.push(h("h2", group));
     lastGroup = group;
-    const attributes = { href: link(place, name), "aria-current": name === current && "page", "aria-keyshortcuts": key };
+    const attributes = {
+      href: link(place, name),
+      "aria-current": name === current && "page",
+      "aria-keyshortcuts": key,
+    };
     items.push(h("a", attributes, h("span", label(place)), h("kbd", { "aria-hidden": "true" }, key)));
   }
-  const steps = { stage: "stage", run: place.exhibit.runs.length > 1 && "run", task: place.run?.tasks.length > 1 && "task" }[current];
-  return h("nav.views", { "aria-label": "Views" }, items, steps && hint(h("kbd", "["), " ", h("kbd", "]"), ` previous, next ${steps}`));
+  const steps = {
+    stage: "stage",
+    run: place.exhibit.runs.length > 1 && "run",
+    task: place.run?.tasks.length > 1 && "task",
+  }[current];
+  return h(
+    "nav.views",
+    { "aria-label": "Views" },
+    items,
+    steps && hint(h("kbd", "["), " ", h("kbd", "]"), ` previous, next ${steps}`),
+  );
 }
 
 function switchTheme() {
@@ -45,12 +94,15 @@ function switchTheme() {
 function banner(place, view) {
   const { exhibit } = place;
   const choices = DATA.exhibits.map((each) => [each.variant, variantName(each)]);
-  const open = (variant) => (location.hash = address({ view: view === "variants" ? "overview" : view, variant }));
+  const open = (variant) =>
+    (location.hash = address({ view: view === "variants" ? "overview" : view, variant }));
   return h(
     "header",
     h("span.brand", "firedrill"),
     h("span.title", exhibit.title),
-    choices.length > 1 ? chooser("Variant", choices, exhibit.variant, open) : exhibit.variant && tag(`variant ${exhibit.variant}`, "info"),
+    choices.length > 1
+      ? chooser("Variant", choices, exhibit.variant, open)
+      : exhibit.variant && tag(`variant ${exhibit.variant}`, "info"),
     h("button", { onclick: switchTheme, "aria-keyshortcuts": "d" }, "Light / dark"),
   );
 }
@@ -87,7 +139,9 @@ function onKey(event) {
   if (target) location.hash = target;
 }
 
-document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches
+  ? "dark"
+  : "light";
 addEventListener("hashchange", render);
 addEventListener("keydown", onKey);
 render();

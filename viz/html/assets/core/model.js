@@ -1,7 +1,11 @@
 // The data, and the place in it that the address names. viz/html/page_data.cpp writes the data.
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
-const METRICS = DATA.metrics.map(({ name, unit }) => ({ name, label: metricLabel(name), text: UNIT_TEXT[unit] }));
+const METRICS = DATA.metrics.map(({ name, unit }) => ({
+  name,
+  label: metricLabel(name),
+  text: UNIT_TEXT[unit],
+}));
 const [MIN, P25, MEDIAN, P75, MAX, TOTAL] = [0, 1, 2, 3, 4, 5];
 
 const isFailure = (result) => result === "FAILED" || result === "TIMEDOUT";
@@ -17,7 +21,8 @@ const addressParameters = () => Object.fromEntries(new URLSearchParams(location.
 // Whatever the address leaves out, or names wrongly, falls back on what is most worth a look.
 function currentPlace() {
   const parameters = addressParameters();
-  const exhibit = DATA.exhibits.find((each) => each.variant === (parameters.variant ?? "")) ?? DATA.exhibits[0];
+  const exhibit =
+    DATA.exhibits.find((each) => each.variant === (parameters.variant ?? "")) ?? DATA.exhibits[0];
   const run = exhibit.runs[parameters.run - 1] ?? exhibit.runs[exhibit.focus.run - 1];
   const taskCalled = (key) => run?.tasks.find((each) => each.key === key);
   const task = taskCalled(parameters.task) ?? taskCalled(run?.focus.task);

@@ -25,7 +25,9 @@ function statusOf(result) {
 }
 
 const taskResult = (task) =>
-  task.result === "SUCCESS" && task.attempts.some((each) => isFailure(each.result)) ? "RECOVERED" : task.result;
+  task.result === "SUCCESS" && task.attempts.some((each) => isFailure(each.result))
+    ? "RECOVERED"
+    : task.result;
 
 function status(result) {
   const { tone, sign, word } = statusOf(result);
@@ -43,7 +45,9 @@ const folded = (title, ...body) => h("details", h("summary", title), body);
 const tiles = (...items) =>
   h(
     "dl.tiles",
-    items.filter(Boolean).map(([label, value, note]) => h("div", h("dt", label), h("dd", value, note && h("small", note)))),
+    items
+      .filter(Boolean)
+      .map(([label, value, note]) => h("div", h("dt", label), h("dd", value, note && h("small", note)))),
   );
 
 // Each column is [title, cell(item), class]. One whose cells are all empty is left out.
@@ -52,17 +56,37 @@ function table(items, columns) {
   const cellsOf = (some) => some.map((item, index) => columns.map(([, cell]) => cell(item, index) ?? ""));
   const draw = (count) => {
     const rows = cellsOf(items.slice(0, count));
-    const used = columns.map((_, at) => at).filter((at) => rows.some((row) => row[at] !== "" && row[at] !== false));
+    const used = columns
+      .map((_, at) => at)
+      .filter((at) => rows.some((row) => row[at] !== "" && row[at] !== false));
     const cell = (name, at, content) => h(`${name}.${columns[at][2] ?? ""}`, content);
     const box = h(
       "div.scrolls",
       h(
         "table",
-        h("thead", h("tr", used.map((at) => cell("th", at, columns[at][0])))),
-        h("tbody", rows.map((row) => h("tr", used.map((at) => cell("td", at, row[at]))))),
+        h(
+          "thead",
+          h(
+            "tr",
+            used.map((at) => cell("th", at, columns[at][0])),
+          ),
+        ),
+        h(
+          "tbody",
+          rows.map((row) =>
+            h(
+              "tr",
+              used.map((at) => cell("td", at, row[at])),
+            ),
+          ),
+        ),
       ),
       count < items.length &&
-        h("button", { onclick: () => box.replaceWith(draw(count * 5)) }, `Show more of ${countText(items.length)}`),
+        h(
+          "button",
+          { onclick: () => box.replaceWith(draw(count * 5)) },
+          `Show more of ${countText(items.length)}`,
+        ),
     );
     return box;
   };
@@ -82,12 +106,19 @@ const track = (whole, spans) =>
     spans.map(({ start, duration, tone, title }) =>
       h(`span.${tone}`, {
         title,
-        style: { left: percent(start - whole.start, whole.duration), width: percent(duration, whole.duration) },
+        style: {
+          left: percent(start - whole.start, whole.duration),
+          width: percent(duration, whole.duration),
+        },
       }),
     ),
   );
 
-const legend = (...items) => h("p.legend", items.filter(Boolean).map(([key, text]) => h("span", key, text)));
+const legend = (...items) =>
+  h(
+    "p.legend",
+    items.filter(Boolean).map(([key, text]) => h("span", key, text)),
+  );
 const swatch = (kind) => h(`span.swatch.${kind}`);
 
 // Each is [text, href, is current].
@@ -100,7 +131,11 @@ const tabs = (label, items) =>
 
 function chooser(label, options, chosen, onchoose) {
   const choices = options.map(([value, text]) => h("option", { value, selected: value === chosen }, text));
-  return h("label.chooser", label, h("select", { onchange: (event) => onchoose(event.target.value) }, choices));
+  return h(
+    "label.chooser",
+    label,
+    h("select", { onchange: (event) => onchoose(event.target.value) }, choices),
+  );
 }
 
 // A canvas that `paint(context, width, height, colour)` fills again whenever its size changes.

@@ -1,10 +1,17 @@
 // A cluster's event log, init scripts and libraries.
 
-const clusterSize = (cluster) => (cluster.workers ? `${cluster.workers} × ${cluster.nodeType}` : cluster.nodeType || cluster.driverType);
+const clusterSize = (cluster) =>
+  cluster.workers ? `${cluster.workers} × ${cluster.nodeType}` : cluster.nodeType || cluster.driverType;
 
 function scriptsCard(scripts) {
   const script = (each) => [
-    h("div.heading", h("h3", h("code", each.path)), status(each.status), each.exitCode !== null && h("span.muted", `exit code ${each.exitCode} after ${timeText(each.duration)}`)),
+    h(
+      "div.heading",
+      h("h3", h("code", each.path)),
+      status(each.status),
+      each.exitCode !== null &&
+        h("span.muted", `exit code ${each.exitCode} after ${timeText(each.duration)}`),
+    ),
     each.stdout && [hint("Standard output"), output(each.stdout)],
     each.stderr && [hint("Standard error"), output(each.stderr)],
   ];
@@ -27,14 +34,23 @@ function librariesCard(exhibit, libraries) {
 
 function clustersView(place) {
   const { exhibit, attempt, parameters } = place;
-  const cluster = exhibit.clusters[parameters.cluster - 1] ?? exhibit.clusters[attempt?.cluster] ?? exhibit.clusters.at(-1);
+  const cluster =
+    exhibit.clusters[parameters.cluster - 1] ?? exhibit.clusters[attempt?.cluster] ?? exhibit.clusters.at(-1);
   const runNumbers = new Map(exhibit.runs.map((run) => [run.id, run.number]));
-  const label = (each) => each.key + (each.run === null ? "" : `, run ${runNumbers.get(each.run)}`) + (each.code ? `: ✕ ${each.code}` : "");
+  const label = (each) =>
+    each.key +
+    (each.run === null ? "" : `, run ${runNumbers.get(each.run)}`) +
+    (each.code ? `: ✕ ${each.code}` : "");
   const choices = exhibit.clusters.map((each, index) => [String(index + 1), label(each)]);
   const open = (number) => (location.hash = link(place, "clusters", { cluster: number }));
   return [
-    heading(`Cluster ${cluster.key}`, choices.length > 1 && chooser("Go to cluster", choices, String(exhibit.clusters.indexOf(cluster) + 1), open)),
-    cluster.code && h("section.card.error", h("h2", `✕ Terminated: ${cluster.code}`), h("p", cluster.message)),
+    heading(
+      `Cluster ${cluster.key}`,
+      choices.length > 1 &&
+        chooser("Go to cluster", choices, String(exhibit.clusters.indexOf(cluster) + 1), open),
+    ),
+    cluster.code &&
+      h("section.card.error", h("h2", `✕ Terminated: ${cluster.code}`), h("p", cluster.message)),
     tiles(
       cluster.nodeType && ["Workers", cluster.workers ? clusterSize(cluster) : "none"],
       cluster.driverType && ["Driver", cluster.driverType],

@@ -1,10 +1,21 @@
 // Each executor's work, and its memory over time.
 
 function executorWork(attempt) {
-  const work = new Map(attempt.executors.map((each) => [each.id, { ...each, tasks: 0, failed: 0, busy: 0, gc: 0, spill: 0, peak: 0, changes: [] }]));
+  const work = new Map(
+    attempt.executors.map((each) => [
+      each.id,
+      { ...each, tasks: 0, failed: 0, busy: 0, gc: 0, spill: 0, peak: 0, changes: [] },
+    ]),
+  );
   for (const stage of attempt.stages) {
     const [executor, launch, duration, outcome, gc, spill, peak] = [
-      "executor", "launch", "duration_ms", "outcome", "gc_ms", "spill_disk_bytes", "peak_memory_bytes",
+      "executor",
+      "launch",
+      "duration_ms",
+      "outcome",
+      "gc_ms",
+      "spill_disk_bytes",
+      "peak_memory_bytes",
     ].map((name) => column(stage, name));
     for (let row = 0; row < stage.rows; row++) {
       const each = work.get(executor[row]);
@@ -27,10 +38,11 @@ function executorWork(attempt) {
 function memoryChart(executor, whole) {
   return drawing(44, `Memory of executor ${executor.id} over time`, (context, width, height, colour) => {
     const levels = new Float64Array(Math.ceil(width) + 1);
-    const xOf = (ms) => clamp(Math.floor(((ms - whole.start) / (whole.duration || 1)) * width), 0, Math.floor(width) - 1);
+    const xOf = (ms) =>
+      clamp(Math.floor(((ms - whole.start) / (whole.duration || 1)) * width), 0, Math.floor(width) - 1);
     let [held, x] = [0, 0];
     for (const [at, change] of executor.changes) {
-      for (const end = xOf(at); x < end; ) levels[++x] = held;
+      for (const end = xOf(at); x < end;) levels[++x] = held;
       held += change;
       levels[x] = Math.max(levels[x], held);
     }
@@ -38,7 +50,9 @@ function memoryChart(executor, whole) {
     context.fillStyle = colour("sunken");
     context.fillRect(0, 0, width, height);
     context.fillStyle = colour("task");
-    levels.forEach((level, at) => level > 0 && context.fillRect(at, height, 1, -clamp((height * level) / top, 1, height)));
+    levels.forEach(
+      (level, at) => level > 0 && context.fillRect(at, height, 1, -clamp((height * level) / top, 1, height)),
+    );
     context.fillStyle = colour("text");
     if (executor.removed !== null) context.fillText("✕", xOf(executor.removed) - 9, height / 2);
   });
@@ -49,7 +63,10 @@ function executorsView(place) {
   const whole = sparkSpan(attempt);
   const executors = (attempt.work ??= executorWork(attempt));
   const removed = executors.filter((each) => each.removed !== null);
-  const name = (each) => [`Executor ${each.id}`, h("small", `${counted(each.cores, "core")}, ${sizeText(each.heap)} heap`)];
+  const name = (each) => [
+    `Executor ${each.id}`,
+    h("small", `${counted(each.cores, "core")}, ${sizeText(each.heap)} heap`),
+  ];
   return [
     heading("Executors"),
     attemptTabs(place, "executors"),

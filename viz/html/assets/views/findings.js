@@ -2,8 +2,10 @@
 
 function evidenceLink(place, finding) {
   const { run, task, stage, cluster } = finding.place;
-  const open = (view, text) => h("a.button", { href: link(place, view, { run, ...finding.place }) }, `${text} →`);
-  if (finding.cause.endsWith("_slowdown") || finding.cause === "unstable") return open("runs", "See the runs");
+  const open = (view, text) =>
+    h("a.button", { href: link(place, view, { run, ...finding.place }) }, `${text} →`);
+  if (finding.cause.endsWith("_slowdown") || finding.cause === "unstable")
+    return open("runs", "See the runs");
   if (stage !== undefined) return open("stage", `Open stage ${stage}`);
   if (cluster) return open("clusters", "Open the cluster");
   if (task) return open("task", `Open task ${task}`);
@@ -12,7 +14,15 @@ function evidenceLink(place, finding) {
 
 function findingCard(place, finding, index) {
   const listed = (title, kind, items) =>
-    items.length > 0 && h("div", h("h3", title), h(kind, items.map((item) => h("li", item))));
+    items.length > 0 &&
+    h(
+      "div",
+      h("h3", title),
+      h(
+        kind,
+        items.map((item) => h("li", item)),
+      ),
+    );
   const advice = h(
     "div.columns",
     listed("Fixes, from least to most effort", "ol", finding.fixes),

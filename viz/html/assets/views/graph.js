@@ -11,7 +11,9 @@ function layOutGraph(tasks) {
   const taken = new Set();
   const spotOf = (task) => {
     if (spots.has(task.key)) return spots.get(task.key);
-    const parents = parentsOf(task).filter((key) => byKey.has(key)).map((key) => spotOf(byKey.get(key)));
+    const parents = parentsOf(task)
+      .filter((key) => byKey.has(key))
+      .map((key) => spotOf(byKey.get(key)));
     const layer = most(parents, (parent) => parent.layer + 1);
     let row = parents.length ? Math.floor(sum(parents, (parent) => parent.row) / parents.length) : 0;
     while (taken.has(`${layer} ${row}`)) row += 1;
@@ -43,7 +45,12 @@ function graphEdge(from, to) {
 function graphNode(place, { task, x, y }) {
   const { tone, sign, word } = statusOf(taskResult(task));
   const isBlocker = place.run.blockers.includes(task.key);
-  const detail = task.outcome !== null ? `Was ${task.outcome}` : taskResult(task) === "RECOVERED" ? `Attempt ${task.attempts.length}` : word;
+  const detail =
+    task.outcome !== null
+      ? `Was ${task.outcome}`
+      : taskResult(task) === "RECOVERED"
+        ? `Attempt ${task.attempts.length}`
+        : word;
   return h(
     `a.node.${tone}.${isBlocker ? "blocker" : ""}`,
     {
@@ -53,7 +60,11 @@ function graphNode(place, { task, x, y }) {
     },
     isBlocker && h("span.flag", "Blocker"),
     h("strong", task.key),
-    h("small", `${sign} ${detail}`, task.attempts.length > 0 && ` · ${timeText(task.attempts.at(-1).duration)}`),
+    h(
+      "small",
+      `${sign} ${detail}`,
+      task.attempts.length > 0 && ` · ${timeText(task.attempts.at(-1).duration)}`,
+    ),
   );
 }
 
@@ -73,6 +84,8 @@ function taskGraph(place) {
       ),
     ),
     place.run.blockers.length > 0 &&
-      hint("A blocker is a failed task with no failed task before it. Open it first: the grey tasks are only its consequences."),
+      hint(
+        "A blocker is a failed task with no failed task before it. Open it first: the grey tasks are only its consequences.",
+      ),
   ];
 }

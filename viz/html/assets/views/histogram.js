@@ -17,12 +17,18 @@ function histogram(stage, metric) {
     h(
       "div",
       { title: `${edge(bin)} to ${edge(bin + 1)}: ${counted(count, "task")}` },
-      count > 0 && [h("small", short.format(count)), h("span", { style: { height: `${(110 * count) / tallest}px` } })],
+      count > 0 && [
+        h("small", short.format(count)),
+        h("span", { style: { height: `${(110 * count) / tallest}px` } }),
+      ],
     );
   return h(
     "div",
     h("div.histogram", counts.map(bar)),
-    h("div.axis", [0, 1, 2, 3, 4].map((quarter) => h("span", edge((quarter * BINS) / 4)))),
+    h(
+      "div.axis",
+      [0, 1, 2, 3, 4].map((quarter) => h("span", edge((quarter * BINS) / 4))),
+    ),
   );
 }
 
@@ -36,5 +42,9 @@ function histogramCard({ stage, parameters }) {
     remember({ metric: name });
   };
   const choices = metrics.map((metric) => [metric.name, metric.label]);
-  return card("", h("div.heading", h("h2", "Histogram"), chooser("Tasks by", choices, parameters.metric, show)), holder);
+  return card(
+    "",
+    h("div.heading", h("h2", "Histogram"), chooser("Tasks by", choices, parameters.metric, show)),
+    holder,
+  );
 }

@@ -5,7 +5,9 @@ const AXIS_HEIGHT = 24;
 
 // Gives each task the first row of its executor that is free. Tasks come in order of launch.
 function layOutLanes(stage, executors) {
-  const [launch, duration, executor] = ["launch", "duration_ms", "executor"].map((name) => column(stage, name));
+  const [launch, duration, executor] = ["launch", "duration_ms", "executor"].map((name) =>
+    column(stage, name),
+  );
   const lanes = new Map();
   const laneOf = (id) => lanes.get(id) ?? lanes.set(id, { id, cores: 0, slots: [], free: [] }).get(id);
   for (const each of executors) {
@@ -18,7 +20,8 @@ function layOutLanes(stage, executors) {
     const lane = laneOf(executor[row]);
     let slot = lane.free.findIndex((at) => at <= launch[row]);
     // A real log's times overlap a little, so a full executor reuses the core that is free first.
-    if (slot < 0 && lane.cores > 0 && lane.free.length >= lane.cores) slot = lane.free.indexOf(Math.min(...lane.free));
+    if (slot < 0 && lane.cores > 0 && lane.free.length >= lane.cores)
+      slot = lane.free.indexOf(Math.min(...lane.free));
     if (slot < 0) slot = lane.slots.push([]) - 1;
     lane.slots[slot].push(row);
     lane.free[slot] = launch[row] + duration[row];
@@ -61,9 +64,16 @@ function paintLaneLabels(context, colour, { lanes }, right) {
 }
 
 function paintLanes(context, width, colour, stage, layout, { from, to }) {
-  const [launch, duration, outcome, spill] = ["launch", "duration_ms", "outcome", "spill_disk_bytes"].map((name) => column(stage, name));
+  const [launch, duration, outcome, spill] = ["launch", "duration_ms", "outcome", "spill_disk_bytes"].map(
+    (name) => column(stage, name),
+  );
   const xOf = (ms) => LANE_LEFT + ((clamp(ms, from, to) - from) / (to - from)) * (width - LANE_LEFT);
-  const fills = { SUCCESS: colour("task"), SPILLED: stripes(context, colour), FAILED: colour("bad"), KILLED: colour("idle") };
+  const fills = {
+    SUCCESS: colour("task"),
+    SPILLED: stripes(context, colour),
+    FAILED: colour("bad"),
+    KILLED: colour("idle"),
+  };
   const barHeight = layout.slotHeight > 3 ? layout.slotHeight - 1 : layout.slotHeight;
   const crosses = [];
   paintLaneLabels(context, colour, layout, width);

@@ -3,7 +3,12 @@
 function notificationsTable(place, notifications) {
   const runNumbers = new Map(place.exhibit.runs.map((run) => [run.id, run.number]));
   const about = ({ run, job, task }) =>
-    h("a", { href: link(place, task ? "task" : "run", { run: runNumbers.get(run), task }) }, `Run ${runNumbers.get(run)} of ${job}`, task && `, ${task}`);
+    h(
+      "a",
+      { href: link(place, task ? "task" : "run", { run: runNumbers.get(run), task }) },
+      `Run ${runNumbers.get(run)} of ${job}`,
+      task && `, ${task}`,
+    );
   return table(notifications, [
     ["When", (each) => dateText(place.exhibit, each.at), "figure"],
     ["Event", (each) => h("code", each.event), "figure"],
@@ -13,4 +18,7 @@ function notificationsTable(place, notifications) {
   ]);
 }
 
-const notificationsView = (place) => [heading("Notifications"), card("", notificationsTable(place, place.exhibit.notifications))];
+const notificationsView = (place) => [
+  heading("Notifications"),
+  card("", notificationsTable(place, place.exhibit.notifications)),
+];

@@ -9,7 +9,11 @@ function verdict(place) {
   const repairs = run.repairs.length ? ` and ${counted(run.repairs.length, "repair")}` : "";
   return h(
     `section.verdict.${run.slow && tone === "good" ? "warn" : tone}`,
-    h("h1", h("span.sign", { "aria-hidden": "true" }, sign), `${word} after ${timeText(run.duration)}${repairs}`),
+    h(
+      "h1",
+      h("span.sign", { "aria-hidden": "true" }, sign),
+      `${word} after ${timeText(run.duration)}${repairs}`,
+    ),
     exhibit.runs.length > 1 &&
       h(
         "p",
@@ -18,7 +22,15 @@ function verdict(place) {
         `. ${failures} of ${counted(exhibit.runs.length, "run")} failed.`,
       ),
     attempt?.error &&
-      h("p", h("a", { href: link(place, "task") }, run.tasks.length > 1 && `${task.key}: `, errorText(attempt.error))),
+      h(
+        "p",
+        h(
+          "a",
+          { href: link(place, "task") },
+          run.tasks.length > 1 && `${task.key}: `,
+          errorText(attempt.error),
+        ),
+      ),
   );
 }
 
@@ -44,7 +56,10 @@ function overviewView(place) {
     attempt?.error && attempt.program && programCard(place),
     !attempt?.error &&
       stage?.rows > 1 &&
-      card(h("a", { href: link(place, "stage") }, `Stage ${stage.label}: ${stage.name}`), stageTimeline(place)),
+      card(
+        h("a", { href: link(place, "stage") }, `Stage ${stage.label}: ${stage.name}`),
+        stageTimeline(place),
+      ),
     exhibit.actions.length > 0 &&
       card(
         "What the scenario did",
@@ -53,7 +68,14 @@ function overviewView(place) {
           ["Event", (action) => action.text, "wide"],
         ]),
       ),
-    exhibit.notices.length > 0 && card("Notices", h("ul", exhibit.notices.map((notice) => h("li", notice)))),
+    exhibit.notices.length > 0 &&
+      card(
+        "Notices",
+        h(
+          "ul",
+          exhibit.notices.map((notice) => h("li", notice)),
+        ),
+      ),
     exhibit.expectations.length > 0 && expectationsCard(exhibit),
   ];
 }

@@ -11,7 +11,8 @@ function withoutWrappers(node) {
 }
 
 const planNodes = (nodes) => nodes.flatMap((node) => [node, ...planNodes(node.children)]);
-const stepName = (node) => node.name.trim() + (/skew=true/.test(node.text) && !/skew=true/.test(node.name) ? "(skew=true)" : "");
+const stepName = (node) =>
+  node.name.trim() + (/skew=true/.test(node.text) && !/skew=true/.test(node.name) ? "(skew=true)" : "");
 
 // `others` are the names in the plan that this one is compared with.
 function planTree(nodes, others, changeWord, mostRows) {
@@ -25,13 +26,23 @@ function planTree(nodes, others, changeWord, mostRows) {
         h("strong", node.name),
         isChanged && tag(changeWord, "info"),
         h("code.muted", detail),
-        node.rows !== null && h("span.rows", h("span", { style: { width: percent(node.rows, mostRows) } }), counted(node.rows, "row")),
+        node.rows !== null &&
+          h(
+            "span.rows",
+            h("span", { style: { width: percent(node.rows, mostRows) } }),
+            counted(node.rows, "row"),
+          ),
       ),
       h("code", node.text),
     );
   };
   // A chain stays in line, and only the inputs of a join or a union are set in.
-  const chain = (node) => [step(node), node.children.length === 1 ? chain(node.children[0]) : node.children.map((child) => h("div.branch", chain(child)))];
+  const chain = (node) => [
+    step(node),
+    node.children.length === 1
+      ? chain(node.children[0])
+      : node.children.map((child) => h("div.branch", chain(child))),
+  ];
   return h("div.plan", nodes.map(chain));
 }
 
@@ -39,17 +50,27 @@ function planView(place) {
   const { attempt, stage, parameters } = place;
   const queries = attempt.queries.filter((each) => each.last);
   const ofStage = attempt.jobs.find((job) => job.id === stage?.job)?.query;
-  const query = queries.find((each) => String(each.id) === (parameters.query ?? String(ofStage))) ?? slowest(queries);
+  const query =
+    queries.find((each) => String(each.id) === (parameters.query ?? String(ofStage))) ?? slowest(queries);
   const [before, after] = [withoutWrappers(query.first ?? query.last), withoutWrappers(query.last)];
   const namesIn = (nodes) => new Set(planNodes(nodes).map(stepName));
   const isAdaptive = query.first && query.last.name.startsWith("AdaptiveSparkPlan");
   const mostRows = most(planNodes(after), (node) => node.rows ?? 0);
-  const choices = queries.map((each) => [String(each.id), `${each.id}: ${shortened(each.description, 50)}, ${timeText(each.duration)}`]);
+  const choices = queries.map((each) => [
+    String(each.id),
+    `${each.id}: ${shortened(each.description, 50)}, ${timeText(each.duration)}`,
+  ]);
   const open = (id) => (location.hash = link(place, "plan", { query: id }));
   return [
-    heading(`Plan of query ${query.id}`, query.failure && status("FAILED"), chooser("Go to query", choices, String(query.id), open)),
+    heading(
+      `Plan of query ${query.id}`,
+      query.failure && status("FAILED"),
+      chooser("Go to query", choices, String(query.id), open),
+    ),
     attemptTabs(place, "plan"),
-    hint("Rows flow from the bottom up, and each Exchange is a shuffle or a broadcast. Click a step to see all of it."),
+    hint(
+      "Rows flow from the bottom up, and each Exchange is a shuffle or a broadcast. Click a step to see all of it.",
+    ),
     isAdaptive
       ? h(
           "div.columns",

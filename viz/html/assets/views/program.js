@@ -20,7 +20,10 @@ function programCard(place) {
     return h(
       `tr.${mark?.failed ? "bad" : mark?.culprit ? "warn" : ""}`,
       h("td.number.muted", index + 1),
-      h("td", mark && mark.kind !== "driver" && (mark.kind === "action" ? tag("▶ action", "info") : tag("lazy"))),
+      h(
+        "td",
+        mark && mark.kind !== "driver" && (mark.kind === "action" ? tag("▶ action", "info") : tag("lazy")),
+      ),
       h("td.wide", h("code", text)),
       h("td.notes", mark && lineNotes(place, mark)),
     );
@@ -29,6 +32,8 @@ function programCard(place) {
     `Program ${file}`,
     h("div.scrolls", h("table.program", source.trimEnd().split("\n").map(line))),
     marks.some((mark) => mark.kind !== "driver") &&
-      hint("A lazy line only records a step. An action runs all the steps that lead to it, so their errors surface there."),
+      hint(
+        "A lazy line only records a step. An action runs all the steps that lead to it, so their errors surface there.",
+      ),
   );
 }

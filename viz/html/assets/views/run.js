@@ -4,7 +4,12 @@ function attemptSpans(attempt) {
   const { tone, word } = statusOf(attempt.result);
   const [start, duration] = [attempt.start + attempt.setup, attempt.duration - attempt.setup];
   return [
-    attempt.setup > 0 && { start: attempt.start, duration: attempt.setup, tone: "waiting", title: `Waited ${timeText(attempt.setup)} for compute` },
+    attempt.setup > 0 && {
+      start: attempt.start,
+      duration: attempt.setup,
+      tone: "waiting",
+      title: `Waited ${timeText(attempt.setup)} for compute`,
+    },
     { start, duration, tone, title: `${attemptName(attempt)}: ${word}, ${timeText(attempt.duration)}` },
   ].filter(Boolean);
 }
@@ -13,13 +18,16 @@ function repairsCard({ exhibit, run }) {
   return card(
     "Repairs",
     hint("A repair runs the failed tasks and those after them again, and keeps what succeeded."),
-    table([run.original, ...run.repairs], [
-      ["Pass", (_, index) => (index ? `Repair ${index}` : "Original"), "figure"],
-      ["Started", (pass) => dateText(exhibit, pass.start), "figure"],
-      ["Result", (pass) => status(pass.result)],
-      ["Duration", (pass) => timeText(pass.duration), "number"],
-      ["Ran again", (pass, index) => index > 0 && pass.tasks.join(", "), "wide"],
-    ]),
+    table(
+      [run.original, ...run.repairs],
+      [
+        ["Pass", (_, index) => (index ? `Repair ${index}` : "Original"), "figure"],
+        ["Started", (pass) => dateText(exhibit, pass.start), "figure"],
+        ["Result", (pass) => status(pass.result)],
+        ["Duration", (pass) => timeText(pass.duration), "number"],
+        ["Ran again", (pass, index) => index > 0 && pass.tasks.join(", "), "wide"],
+      ],
+    ),
   );
 }
 
@@ -43,10 +51,18 @@ function runView(place) {
           ["Task", (task) => h("a", { href: link(place, "task", { task: task.key }) }, task.key)],
           ["Result", (task) => status(taskResult(task))],
           ["Attempts", (task) => task.attempts.length, "number"],
-          ["Time", (task) => task.attempts.length > 0 && timeText(sum(task.attempts, (each) => each.duration)), "number"],
+          [
+            "Time",
+            (task) => task.attempts.length > 0 && timeText(sum(task.attempts, (each) => each.duration)),
+            "number",
+          ],
           ["", (task) => track(run, task.attempts.flatMap(attemptSpans)), "wide"],
         ]),
-        legend([swatch("waiting"), "Waiting for compute"], [swatch("good"), "Succeeded"], [swatch("bad"), "Failed"]),
+        legend(
+          [swatch("waiting"), "Waiting for compute"],
+          [swatch("good"), "Succeeded"],
+          [swatch("bad"), "Failed"],
+        ),
       ),
     ],
     run.repairs.length > 0 && repairsCard(place),

@@ -56,10 +56,17 @@ function matrixCard(place, job) {
   const end = clamp(Number(place.parameters.upto) || all.length, 1, all.length);
   const runs = all.slice(Math.max(0, end - MATRIX_RUNS), end);
   const baseline = baselineOf(place.exhibit, job);
-  const top = 1.18 * Math.max(most(runs, (run) => run.working), baseline?.high ?? 0);
+  const top =
+    1.18 *
+    Math.max(
+      most(runs, (run) => run.working),
+      baseline?.high ?? 0,
+    );
   const keys = [...new Set(runs.flatMap((run) => run.tasks.map((task) => task.key)))];
   const results = new Set(runs.flatMap((run) => run.tasks.map(taskResult)));
-  const scale = timeTicks(0, top, 4).map((at) => h("span", { style: { bottom: percent(at, top) } }, at ? timeText(at) : "0"));
+  const scale = timeTicks(0, top, 4).map((at) =>
+    h("span", { style: { bottom: percent(at, top) } }, at ? timeText(at) : "0"),
+  );
   const page = (text, upto) => h("a.button", { href: link(place, "runs", { upto }) }, text);
   return card(
     `Runs of ${job}`,
@@ -68,13 +75,30 @@ function matrixCard(place, job) {
       h(
         "table.matrix",
         { onkeydown: moveInMatrix },
-        h("tr", h("th.scale", { "aria-label": "Duration" }, scale), durationCells(place, runs, baseline, top)),
-        h("tr.numbers", h("th", "Run"), runs.map((run) => h("td", h("a", { href: link(place, "run", { run: run.number }) }, run.number)))),
-        keys.map((key) => h("tr", h("th", { scope: "row", title: key }, shortened(key, 32)), runs.map((run) => matrixCell(place, run, key)))),
+        h(
+          "tr",
+          h("th.scale", { "aria-label": "Duration" }, scale),
+          durationCells(place, runs, baseline, top),
+        ),
+        h(
+          "tr.numbers",
+          h("th", "Run"),
+          runs.map((run) => h("td", h("a", { href: link(place, "run", { run: run.number }) }, run.number))),
+        ),
+        keys.map((key) =>
+          h(
+            "tr",
+            h("th", { scope: "row", title: key }, shortened(key, 32)),
+            runs.map((run) => matrixCell(place, run, key)),
+          ),
+        ),
       ),
     ),
     legend(
-      baseline && [swatch("band"), `Baseline ${timeText(baseline.median)}, usually ${timeText(baseline.low)} to ${timeText(baseline.high)}`],
+      baseline && [
+        swatch("band"),
+        `Baseline ${timeText(baseline.median)}, usually ${timeText(baseline.low)} to ${timeText(baseline.high)}`,
+      ],
       runs.some((run) => run.slow) && [h("span.cell.warn", "▲"), "Far slower than that"],
       ...[...results].map(statusOf).map(({ tone, sign, word }) => [h(`span.cell.${tone}`, sign), word]),
     ),
@@ -87,12 +111,18 @@ function runsView(place) {
   const { exhibit } = place;
   return [
     heading("Runs"),
-    hint("A row that keeps failing points to that task. A column that fails all at once points to the platform."),
+    hint(
+      "A row that keeps failing points to that task. A column that fails all at once points to the platform.",
+    ),
     exhibit.jobs.map((job) => matrixCard(place, job.key)),
     card(
       "All runs, latest first",
       table(exhibit.runs.toReversed(), [
-        ["Run", (run) => h("a", { href: link(place, "run", { run: run.number }) }, `Run ${run.number}`), "figure"],
+        [
+          "Run",
+          (run) => h("a", { href: link(place, "run", { run: run.number }) }, `Run ${run.number}`),
+          "figure",
+        ],
         ["Job", (run) => run.job],
         ["Started", (run) => dateText(exhibit, run.start), "figure"],
         ["Trigger", (run) => run.trigger && wordsOf(run.trigger)],

@@ -3,8 +3,19 @@
 // The whiskers are the least and the most, and the box is the middle half.
 function boxPlot(values) {
   const span = (kind, from, to) =>
-    h(`span.${kind}`, { style: { left: percent(values[from], values[MAX]), width: percent(values[to] - values[from], values[MAX]) } });
-  return h("div.box-plot", { "aria-hidden": "true" }, span("whisker", MIN, MAX), span("box", P25, P75), span("median", MEDIAN, MEDIAN));
+    h(`span.${kind}`, {
+      style: {
+        left: percent(values[from], values[MAX]),
+        width: percent(values[to] - values[from], values[MAX]),
+      },
+    });
+  return h(
+    "div.box-plot",
+    { "aria-hidden": "true" },
+    span("whisker", MIN, MAX),
+    span("box", P25, P75),
+    span("median", MEDIAN, MEDIAN),
+  );
 }
 
 function spreadTag(values) {
@@ -16,8 +27,13 @@ function spreadTag(values) {
 
 function summaryCard(stage) {
   const metrics = METRICS.filter((metric) => stage.summary[metric.name]);
-  if (metrics.length === 0) return card("Summary", hint("The summary is of tasks that succeeded, and none did."));
-  const figure = (title, which) => [title, (metric) => metric.text(stage.summary[metric.name][which]), "number"];
+  if (metrics.length === 0)
+    return card("Summary", hint("The summary is of tasks that succeeded, and none did."));
+  const figure = (title, which) => [
+    title,
+    (metric) => metric.text(stage.summary[metric.name][which]),
+    "number",
+  ];
   return card(
     "Summary of the tasks that succeeded",
     table(metrics, [
@@ -51,18 +67,45 @@ function stageView(place) {
   const { hotKey } = stage;
   const job = attempt.jobs.find((each) => each.id === stage.job);
   const succeeded = column(stage, "outcome").reduce((count, outcome) => count + (outcome === 0), 0);
-  const choices = attempt.stages.map((each) => [each.label, `${each.label}: ${timeText(each.duration)}, ${counted(each.taskCount, "task")}`]);
+  const choices = attempt.stages.map((each) => [
+    each.label,
+    `${each.label}: ${timeText(each.duration)}, ${counted(each.taskCount, "task")}`,
+  ]);
   const open = (label) => (location.hash = link(place, "stage", { stage: label }));
   return [
-    heading(`Stage ${stage.label}`, status(stage.result), h("span.muted", stage.name), chooser("Go to stage", choices, stage.label, open)),
-    stage.operators.length > 0 && h("ol.operators", stage.operators.map((name) => h("li", name))),
+    heading(
+      `Stage ${stage.label}`,
+      status(stage.result),
+      h("span.muted", stage.name),
+      chooser("Go to stage", choices, stage.label, open),
+    ),
+    stage.operators.length > 0 &&
+      h(
+        "ol.operators",
+        stage.operators.map((name) => h("li", name)),
+      ),
     tiles(
       ["Duration", timeText(stage.duration)],
-      ["Tasks", `${countText(succeeded)} of ${countText(stage.taskCount)}`, stage.rows > succeeded ? `succeeded, in ${counted(stage.rows, "attempt")}` : "succeeded"],
-      succeeded > 1 && ["Slowest task", timeText(summaryOf(stage, "duration_ms", MAX)), `the median is ${timeText(summaryOf(stage, "duration_ms", MEDIAN))}`],
-      hotKey && ["Hottest key", `${hotKey.columns} = ${hotKey.value}`, `${countText((100 * hotKey.rows) / hotKey.of)}% of the shuffle's rows`],
-      job && ["Part of", h("a", { href: link(place, "jobs", { job: job.id }) }, `Job ${job.id}`),
-        job.query !== null && h("a", { href: link(place, "plan", { query: job.query }) }, "See its plan")],
+      [
+        "Tasks",
+        `${countText(succeeded)} of ${countText(stage.taskCount)}`,
+        stage.rows > succeeded ? `succeeded, in ${counted(stage.rows, "attempt")}` : "succeeded",
+      ],
+      succeeded > 1 && [
+        "Slowest task",
+        timeText(summaryOf(stage, "duration_ms", MAX)),
+        `the median is ${timeText(summaryOf(stage, "duration_ms", MEDIAN))}`,
+      ],
+      hotKey && [
+        "Hottest key",
+        `${hotKey.columns} = ${hotKey.value}`,
+        `${countText((100 * hotKey.rows) / hotKey.of)}% of the shuffle's rows`,
+      ],
+      job && [
+        "Part of",
+        h("a", { href: link(place, "jobs", { job: job.id }) }, `Job ${job.id}`),
+        job.query !== null && h("a", { href: link(place, "plan", { query: job.query }) }, "See its plan"),
+      ],
     ),
     (stage.failure || stage.outcomes.length > 1) && failuresCard(stage),
     stage.rows > 0 && card("Event timeline", stageTimeline(place)),

@@ -1,7 +1,9 @@
 // One task of a run: its attempts, error, program and output.
 
 const attemptName = (attempt) =>
-  (attempt.iteration === null ? `Attempt ${attempt.number + 1}` : `Iteration ${attempt.iteration}, attempt ${attempt.number + 1}`) +
+  (attempt.iteration === null
+    ? `Attempt ${attempt.number + 1}`
+    : `Iteration ${attempt.iteration}, attempt ${attempt.number + 1}`) +
   (attempt.repair ? ` (repair ${attempt.repair})` : "");
 
 function attemptTabs(place, view) {
@@ -16,10 +18,15 @@ function attemptTabs(place, view) {
 
 function neverStarted(place) {
   const { run, task } = place;
-  const open = (key) => h("a.button", { href: link(place, "task", { task: key }) }, `Open the blocker, ${key} →`);
+  const open = (key) =>
+    h("a.button", { href: link(place, "task", { task: key }) }, `Open the blocker, ${key} →`);
   return card(
     "This task never started",
-    task.dependsOn.length > 0 && h("p", `It waits for ${task.dependsOn.join(", ")}, and runs if: ${wordsOf(task.runIf || "ALL_SUCCESS").toLowerCase()}.`),
+    task.dependsOn.length > 0 &&
+      h(
+        "p",
+        `It waits for ${task.dependsOn.join(", ")}, and runs if: ${wordsOf(task.runIf || "ALL_SUCCESS").toLowerCase()}.`,
+      ),
     task.result === "UPSTREAM_FAILED" && run.blockers.map(open),
   );
 }
@@ -32,7 +39,12 @@ function errorCard(place) {
     h(
       "div.heading",
       h("h2", errorText(error)),
-      failed && h("a.button", { href: link(place, "stage", { stage: failed.label }) }, `Open the failed stage ${failed.label} →`),
+      failed &&
+        h(
+          "a.button",
+          { href: link(place, "stage", { stage: failed.label }) },
+          `Open the failed stage ${failed.label} →`,
+        ),
     ),
     output(error.message),
     error.traceback && folded("Traceback", output(error.traceback)),
@@ -41,7 +53,11 @@ function errorCard(place) {
 
 function taskView(place) {
   const { exhibit, task, attempt } = place;
-  const title = heading(`Task ${task.key}`, status(taskResult(task)), place.run.blockers.includes(task.key) && tag("Blocker", "bad"));
+  const title = heading(
+    `Task ${task.key}`,
+    status(taskResult(task)),
+    place.run.blockers.includes(task.key) && tag("Blocker", "bad"),
+  );
   if (!attempt) return [title, neverStarted(place)];
   const cluster = exhibit.clusters[attempt.cluster];
   const child = exhibit.runs.find((run) => run.id === attempt.childRun);
@@ -50,11 +66,22 @@ function taskView(place) {
     title,
     attemptTabs(place, "task"),
     tiles(
-      ["Duration", timeText(attempt.duration), attempt.setup > 0 && `${timeText(attempt.setup)} of it waiting for compute`],
+      [
+        "Duration",
+        timeText(attempt.duration),
+        attempt.setup > 0 && `${timeText(attempt.setup)} of it waiting for compute`,
+      ],
       ["Started", dateText(exhibit, attempt.start)],
       attempt.result !== "SUCCESS" && ["Result", status(attempt.result), attempt.code],
-      cluster && ["Cluster", h("a", { href: link(place, "clusters", { cluster: attempt.cluster + 1 }) }, cluster.key), clusterSize(cluster)],
-      child && ["It started", h("a", { href: link(place, "run", { run: child.number }) }, `Run ${child.number} of ${child.job}`)],
+      cluster && [
+        "Cluster",
+        h("a", { href: link(place, "clusters", { cluster: attempt.cluster + 1 }) }, cluster.key),
+        clusterSize(cluster),
+      ],
+      child && [
+        "It started",
+        h("a", { href: link(place, "run", { run: child.number }) }, `Run ${child.number} of ${child.job}`),
+      ],
     ),
     attempt.error && errorCard(place),
     attempt.program && programCard(place),

@@ -5,11 +5,16 @@ const ROWS_IN_SIGHT = 14;
 const TALLEST_SCROLL = 8_000_000; // Browsers limit an element's height.
 
 function taskColumns(stage) {
-  const outcomeCell = (at) => h("span", { title: stage.outcomes[at].reason }, status(stage.outcomes[at].result));
+  const outcomeCell = (at) =>
+    h("span", { title: stage.outcomes[at].reason }, status(stage.outcomes[at].result));
   return [
     { name: "index", label: "Task", text: String },
     stage.columns.attempt && { name: "attempt", label: "Attempt", text: String },
-    stage.columns.speculative && { name: "speculative", label: "Speculative", text: (is) => (is ? "yes" : "") },
+    stage.columns.speculative && {
+      name: "speculative",
+      label: "Speculative",
+      text: (is) => (is ? "yes" : ""),
+    },
     { name: "outcome", label: "Result", text: outcomeCell },
     { name: "executor", label: "Executor", text: String },
     { name: "launch", label: "Started at", text: timeText },
@@ -24,13 +29,22 @@ function taskTable({ stage, parameters }) {
   const spare = Math.min((stage.rows - inSight) * ROW_HEIGHT, TALLEST_SCROLL);
   const body = h("tbody");
   const headers = columns.map(({ name, label }) =>
-    h("th.number", h("button", { onclick: () => sortBy(name, name !== sorted.name || !sorted.descending, true) }, label)),
+    h(
+      "th.number",
+      h("button", { onclick: () => sortBy(name, name !== sorted.name || !sorted.descending, true) }, label),
+    ),
   );
   // The table stays put, and the scroll position chooses which rows it shows.
   const sheet = h("table.tasks", { "aria-rowcount": stage.rows + 1 }, h("thead", h("tr", headers)), body);
   const scroller = h(
     "div.virtual",
-    { tabindex: 0, role: "region", "aria-label": "Tasks", onscroll: () => draw(), style: { maxHeight: `${(inSight + 1) * ROW_HEIGHT + 18}px` } },
+    {
+      tabindex: 0,
+      role: "region",
+      "aria-label": "Tasks",
+      onscroll: () => draw(),
+      style: { maxHeight: `${(inSight + 1) * ROW_HEIGHT + 18}px` },
+    },
     sheet,
     h("div", { style: { height: `${spare}px` } }),
   );
@@ -38,9 +52,16 @@ function taskTable({ stage, parameters }) {
   let sorted;
 
   function draw() {
-    const first = Math.round(Math.min(scroller.scrollTop / (scroller.scrollHeight - scroller.clientHeight || 1), 1) * (stage.rows - inSight));
+    const first = Math.round(
+      Math.min(scroller.scrollTop / (scroller.scrollHeight - scroller.clientHeight || 1), 1) *
+        (stage.rows - inSight),
+    );
     const line = (row, at) =>
-      h("tr", { "aria-rowindex": first + at + 2 }, columns.map(({ name, text }) => h("td.number", text(column(stage, name)[row]))));
+      h(
+        "tr",
+        { "aria-rowindex": first + at + 2 },
+        columns.map(({ name, text }) => h("td.number", text(column(stage, name)[row]))),
+      );
     body.replaceChildren(...Array.from(order.subarray(first, first + inSight), line));
     note.textContent = `Rows ${countText(first + 1)} to ${countText(first + inSight)} of ${countText(stage.rows)}. Click a heading to sort.`;
   }
@@ -51,7 +72,10 @@ function taskTable({ stage, parameters }) {
     for (let row = 0; row < stage.rows; row++) order[row] = row;
     order.sort((a, b) => direction * (values[a] - values[b]) || a - b);
     headers.forEach((header, at) =>
-      header.setAttribute("aria-sort", columns[at].name !== name ? "none" : descending ? "descending" : "ascending"),
+      header.setAttribute(
+        "aria-sort",
+        columns[at].name !== name ? "none" : descending ? "descending" : "ascending",
+      ),
     );
     scroller.scrollTop = 0;
     draw();
@@ -59,6 +83,9 @@ function taskTable({ stage, parameters }) {
   }
 
   const usual = stage.failure ? "outcome" : "duration_ms";
-  sortBy(columns.some(({ name }) => name === parameters.sort) ? parameters.sort : usual, parameters.order !== "ascending");
+  sortBy(
+    columns.some(({ name }) => name === parameters.sort) ? parameters.sort : usual,
+    parameters.order !== "ascending",
+  );
   return [scroller, note];
 }

@@ -2,11 +2,15 @@
 
 // Sorted times, so that any moment's counts take a binary search.
 function stageClock(stage) {
-  const [launch, duration, outcome, index] = ["launch", "duration_ms", "outcome", "index"].map((name) => column(stage, name));
+  const [launch, duration, outcome, index] = ["launch", "duration_ms", "outcome", "index"].map((name) =>
+    column(stage, name),
+  );
   const ends = Float64Array.from(launch, (at, row) => at + duration[row]);
   // A task that succeeds twice is done once.
   const doneAt = new Map();
-  ends.forEach((end, row) => outcome[row] === 0 && doneAt.set(index[row], Math.min(end, doneAt.get(index[row]) ?? end)));
+  ends.forEach(
+    (end, row) => outcome[row] === 0 && doneAt.set(index[row], Math.min(end, doneAt.get(index[row]) ?? end)),
+  );
   const [starts, done] = [Float64Array.from(launch).sort(), Float64Array.from(doneAt.values()).sort()];
   ends.sort();
   const upTo = (times, ms) => countUpTo(times.length, (at) => times[at], ms);
@@ -39,13 +43,20 @@ class Timeline {
     this.layout = stage.layout ??= layOutLanes(stage, attempt.executors);
     this.clock = stage.clock ??= stageClock(stage);
     this.window = { from: 0, to: this.clock.length };
-    this.canvas = drawing(this.layout.height + AXIS_HEIGHT, `The tasks of stage ${stage.label} over time, by executor`, (context, width, _, colour) =>
-      paintLanes(context, width, colour, stage, this.layout, this.window),
+    this.canvas = drawing(
+      this.layout.height + AXIS_HEIGHT,
+      `The tasks of stage ${stage.label} over time, by executor`,
+      (context, width, _, colour) => paintLanes(context, width, colour, stage, this.layout, this.window),
     );
     this.future = h("div.future");
     this.tip = h("div.tip", { hidden: true });
     this.readout = h("output.readout");
-    this.plot = h("div.plot", { style: { left: `${LANE_LEFT}px`, height: `${this.layout.height}px` } }, this.future, this.tip);
+    this.plot = h(
+      "div.plot",
+      { style: { left: `${LANE_LEFT}px`, height: `${this.layout.height}px` } },
+      this.future,
+      this.tip,
+    );
     this.plot.onpointerdown = this.plot.onpointermove = (event) => this.point(event);
     this.plot.onpointerup = () => this.keep();
     this.plot.onpointerleave = () => (this.tip.hidden = true);
@@ -74,9 +85,14 @@ class Timeline {
     this.now = clamp(ms, 0, clock.length);
     const share = (this.now - window.from) / (window.to - window.from);
     const at = stage.start + this.now;
-    const cores = sum(this.executors, (each) => (each.added <= at && at <= (each.removed ?? Infinity) ? each.cores : 0));
+    const cores = sum(this.executors, (each) =>
+      each.added <= at && at <= (each.removed ?? Infinity) ? each.cores : 0,
+    );
     const running = clock.running(this.now);
-    const idle = running > 0 && cores > running ? `, ${countText(cores - running)} of ${counted(cores, "core")} not working on this stage` : "";
+    const idle =
+      running > 0 && cores > running
+        ? `, ${countText(cores - running)} of ${counted(cores, "core")} not working on this stage`
+        : "";
     this.readout.replaceChildren(
       h("strong", `${countText(clock.done(this.now))} of ${countText(stage.taskCount)}`),
       ` tasks done at ${timeText(this.now)}; ${countText(running)} running${idle}`,

@@ -16,14 +16,24 @@ function variantFacts(exhibit) {
 function variantRows(all) {
   const measured = (title, text, of) => {
     const top = most(all, of);
-    const cell = (each) => [text(of(each)), track({ start: 0, duration: top }, of(each) ? [{ start: 0, duration: of(each), tone: "task" }] : [])];
+    const cell = (each) => [
+      text(of(each)),
+      track({ start: 0, duration: top }, of(each) ? [{ start: 0, duration: of(each), tone: "task" }] : []),
+    ];
     return [title, (each) => top > 0 && cell(each)];
   };
-  const ofStage = (which) => (each) => (each.place.stage ? summaryOf(each.place.stage, "duration_ms", which) : 0);
+  const ofStage = (which) => (each) =>
+    each.place.stage ? summaryOf(each.place.stage, "duration_ms", which) : 0;
   return [
     ["What differs", ({ place }) => place.exhibit.variantAbout],
     ["Result", ({ run, error }) => run && [status(run.result), error && h("small", errorText(error))]],
-    ["Findings", ({ place }) => (place.exhibit.findings.length ? place.exhibit.findings.map((each) => tag(each.cause, "warn")) : "none")],
+    [
+      "Findings",
+      ({ place }) =>
+        place.exhibit.findings.length
+          ? place.exhibit.findings.map((each) => tag(each.cause, "warn"))
+          : "none",
+    ],
     measured("Duration", timeText, (each) => each.run?.duration ?? 0),
     measured("Slowest stage", timeText, (each) => each.place.stage?.duration ?? 0),
     measured("Its median task", timeText, ofStage(MEDIAN)),
@@ -41,7 +51,9 @@ function variantTimeline({ place }, length) {
   const title = `${variantName(exhibit)}: stage ${stage.label}, ${timeText(stage.duration)}`;
   return card(
     h("a", { href: link(place, "stage") }, title),
-    drawing(layout.height + AXIS_HEIGHT, title, (context, width, _, colour) => paintLanes(context, width, colour, stage, layout, { from: 0, to: length })),
+    drawing(layout.height + AXIS_HEIGHT, title, (context, width, _, colour) =>
+      paintLanes(context, width, colour, stage, layout, { from: 0, to: length }),
+    ),
   );
 }
 
@@ -49,7 +61,8 @@ function variantsView() {
   const all = DATA.exhibits.map(variantFacts);
   const staged = all.filter((each) => each.place.stage?.rows > 0);
   const length = most(staged, (each) => each.place.stage.duration) || 1;
-  const header = ({ place }) => h("th", h("a", { href: link(place, "overview") }, variantName(place.exhibit)));
+  const header = ({ place }) =>
+    h("th", h("a", { href: link(place, "overview") }, variantName(place.exhibit)));
   return [
     heading("Variants side by side"),
     card(
@@ -59,10 +72,25 @@ function variantsView() {
         h(
           "table.variants",
           h("thead", h("tr", h("td"), all.map(header))),
-          h("tbody", variantRows(all).map(([title, cell]) => h("tr", h("th", { scope: "row" }, title), all.map((each) => h("td", cell(each)))))),
+          h(
+            "tbody",
+            variantRows(all).map(([title, cell]) =>
+              h(
+                "tr",
+                h("th", { scope: "row" }, title),
+                all.map((each) => h("td", cell(each))),
+              ),
+            ),
+          ),
         ),
       ),
     ),
-    staged.length > 0 && [hint("The slowest stage of each, on one time scale. Striped tasks spilled to disk."), h("div.columns", staged.map((each) => variantTimeline(each, length)))],
+    staged.length > 0 && [
+      hint("The slowest stage of each, on one time scale. Striped tasks spilled to disk."),
+      h(
+        "div.columns",
+        staged.map((each) => variantTimeline(each, length)),
+      ),
+    ],
   ];
 }
