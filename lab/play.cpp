@@ -14,7 +14,7 @@ namespace {
 sim::Sandbox sandbox_for(const std::filesystem::path& file, const sim::Overrides& overrides,
                          const Host& host) {
   if (!host.sandbox) return sim::Sandbox::Off;
-  const bool is_ours = overrides.programs.empty() && overrides.then.empty() && sim::is_bundled(file);
+  const bool is_ours = overrides.programs.empty() && !overrides.edit && sim::is_bundled(file);
   return is_ours ? sim::Sandbox::IfPossible : sim::Sandbox::Required;
 }
 

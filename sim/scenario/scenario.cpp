@@ -7,6 +7,7 @@
 #include "sim/scenario/cluster.hpp"
 #include "sim/scenario/drills.hpp"
 #include "sim/scenario/event_reader.hpp"
+#include "sim/scenario/vary.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
@@ -19,11 +20,11 @@ yaml::Fields scenario_fields(const yaml::Node& node, bool is_variant) {
   yaml::Keys keys{"title",   "about",      "seed",   "start",     "scale",  "python_path",
                   "cluster", "node_types", "data",   "program",   "events", "expect",
                   "jobs",    "include",    "bundle", "stand_ins", "until"};
-  if (!is_variant) keys.insert(keys.end(), {"extends", "variants"});
+  if (!is_variant) keys.insert(keys.end(), {"extends", "variants", "exercise"});
   return {node,
           is_variant ? "a variant" : "the scenario",
           keys,
-          {"cloud", "scripts", "packages", "runtimes", "exercise"}};
+          {"cloud", "scripts", "packages", "runtimes"}};
 }
 
 std::filesystem::path find_base(const yaml::Node& name, const Confinement& confinement) {
@@ -80,7 +81,7 @@ yaml::NodePtr with_variant(const yaml::NodePtr& root, const Outline& outline, co
 }
 
 yaml::NodePtr overridden(const yaml::NodePtr& base, const Outline& outline, const Overrides& overrides) {
-  const yaml::NodePtr root = with_variant(base, outline, overrides.variant);
+  const yaml::NodePtr root = vary_for(with_variant(base, outline, overrides.variant), overrides.student);
   return overrides.edit ? overrides.edit(root) : root;
 }
 
