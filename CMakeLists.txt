@@ -23,6 +23,7 @@ find_package(ZLIB REQUIRED)
 find_path(BOOST_HEADERS boost/asio.hpp REQUIRED)
 find_library(LZ4_LIBRARY lz4 REQUIRED)
 find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
+find_library(SECCOMP_LIBRARY seccomp REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
@@ -33,7 +34,7 @@ add_layer(engine USES
   nlohmann_json::nlohmann_json OpenSSL::Crypto simdjson::simdjson Threads::Threads ZLIB::ZLIB
   ${LZ4_LIBRARY} ${PCRE2_LIBRARY} ${UTF8PROC_LIBRARY} ${XXHASH_LIBRARY})
 target_link_options(engine INTERFACE -pthread)  # Before glibc 2.34 threads are a library of their own.
-add_layer(sim USES engine yaml-cpp::yaml-cpp)
+add_layer(sim USES engine yaml-cpp::yaml-cpp ${SECCOMP_LIBRARY})
 add_layer(lab USES sim)
 add_layer(viz USES sim)
 add_layer(cli PROGRAM firedrill USES lab viz CLI11::CLI11)
@@ -43,3 +44,11 @@ set_target_properties(tests PROPERTIES EXCLUDE_FROM_ALL ON)
 # Only this file differs between two checkouts, so they share every other compiler cache entry.
 configure_file(cmake/installation.cpp.in installation.cpp)
 target_sources(sim PRIVATE ${CMAKE_BINARY_DIR}/installation.cpp)
+
+# A sandboxed driver cannot write its own bytecode, and without it Python starts three times more slowly.
+file(GLOB_RECURSE client_sources CONFIGURE_DEPENDS sim/driver/python/*.py)
+add_custom_command(OUTPUT client.stamp DEPENDS ${client_sources}
+  COMMAND Python3::Interpreter -m compileall -q ${PROJECT_SOURCE_DIR}/sim/driver/python
+  COMMAND ${CMAKE_COMMAND} -E touch client.stamp)
+add_custom_target(client DEPENDS client.stamp)
+add_dependencies(cli client)

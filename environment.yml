@@ -21,6 +21,7 @@ dependencies:
   - pcre2=10
   - simdjson=4
   - libutf8proc=2
+  - libseccomp=2.6
   - openssl=3
   - zlib=1
   - lz4-c=1

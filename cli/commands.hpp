@@ -76,6 +76,16 @@ struct TestOptions {
 };
 int test(const TestOptions& options);
 
+struct GradeOptions {
+  HostOptions host;
+  std::string exercise;
+  std::vector<std::string> submissions;
+  std::string format = "text";
+  std::string student;
+  std::vector<std::string> allowed_paths;
+};
+int grade(const GradeOptions& options);
+
 int list();
 int functions();
 

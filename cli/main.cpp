@@ -148,6 +148,17 @@ CLI::App* add_submit(CLI::App& app, SubmitOptions& options) {
   return &command;
 }
 
+CLI::App* add_grade(CLI::App& app, GradeOptions& options) {
+  CLI::App& command = *app.add_subcommand("grade", "Mark submissions to an exercise");
+  command.add_option("exercise", options.exercise, "A YAML file, or an exercise's name")->required();
+  command.add_option("submissions", options.submissions, "YAML files, or folders of them")->required();
+  command.add_option("--format", options.format, "text, json, csv, junit, gradescope or prairielearn");
+  command.add_option("--student", options.student, "Whose work it is, whatever it says itself")->type_name("ID");
+  add_allowed_paths(command, options.allowed_paths);
+  add_host_options(command, options.host);
+  return &command;
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("A Spark cluster you can break on purpose.", "firedrill");
   app.set_version_flag("--version", "firedrill " + sim::installation().version);
@@ -157,6 +168,7 @@ int dispatch(int argc, char** argv) {
   RunOptions run_options;
   SubmitOptions submit_options;
   TestOptions test_options;
+  GradeOptions grade_options;
   add_run(app, run_options)->callback([&] {
     remember_typed(*app.get_subcommand("run"), run_options.view);
     status = run(run_options);
@@ -169,6 +181,7 @@ int dispatch(int argc, char** argv) {
   add_submit(app, submit_options)->callback([&] { status = submit(submit_options); });
   app.add_subcommand("list", "List the bundled drills")->callback([&] { status = list(); });
   add_test(app, test_options)->callback([&] { status = test(test_options); });
+  add_grade(app, grade_options)->callback([&] { status = grade(grade_options); });
   app.add_subcommand("functions", "Print the reference page of built-in functions")->callback([&] {
     status = functions();
   });

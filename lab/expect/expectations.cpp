@@ -60,6 +60,14 @@ class Judge {
     return verdict;
   }
 
+  Column value_of(const sim::ExpectLine& line) {
+    try {
+      return session_.collect(select(sql::parse_expression(line.text))).rows.columns.at(0);
+    } catch (const SparkError& error) {
+      sim::reject(line.place, shortened(trim(error.message())));
+    }
+  }
+
  private:
   PlanPtr select(const ast::ExpressionPtr& expression) {
     return session_.analyze(
@@ -115,6 +123,12 @@ class Judge {
 };
 
 }  // namespace
+
+Column evaluate_over_record(const sim::ExpectLine& line, const Played& played) {
+  const Column value = Judge(played.record).value_of(line);
+  if (value.size() != 1) sim::reject(line.place, "this must give one value");
+  return value;
+}
 
 std::vector<sim::Expectation> check_expectations(std::span<const sim::ExpectLine> lines,
                                                  const sim::Record& record) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "lab/play.hpp"
 #include "sim/record/record.hpp"
 #include "sim/scenario/scenario.hpp"
 
@@ -13,5 +14,8 @@ namespace firedrill::lab {
 // Throws InputError for a line that is not a boolean expression over the record.
 std::vector<sim::Expectation> check_expectations(std::span<const sim::ExpectLine> lines,
                                                  const sim::Record& record);
+
+// The value of any expression that `expect` could hold, as one row. Throws InputError.
+Column evaluate_over_record(const sim::ExpectLine& line, const Played& played);
 
 }  // namespace firedrill::lab

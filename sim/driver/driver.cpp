@@ -17,7 +17,7 @@
 namespace firedrill::sim {
 namespace {
 
-// The empty working folder of a scenario's program.
+// The empty working folder of a scenario's program that may write files.
 class ScratchFolder {
  public:
   ScratchFolder() : path_(std::filesystem::temp_directory_path() / "firedrill-XXXXXX") {
@@ -52,7 +52,7 @@ Json process_settings(const Program& program, const DriverOptions& options,
           {"user_folders", folders},
           // Another interpreter finds its own.
           {"packages", options.python.empty() ? Json(installation().python_packages.string()) : Json()},
-          {"working_folder", scratch ? Json(scratch->path()) : Json()},
+          {"working_folder", program.in_scenario ? Json(scratch ? scratch->path() : "/") : Json()},
           {"file", program.file}};
 }
 
@@ -64,16 +64,23 @@ ProgramEnd driver_failure(const Program& program, const std::string& message) {
                                 .traceback = fmt::format("DriverError: {}\n", message)}};
 }
 
+struct PastLimit : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 // Serves one Python process until it ends.
 class Conversation {
  public:
-  Conversation(const Program& program, PythonProcess& python, DriverHost& host, SparkService& spark)
-      : program_(program), python_(python), host_(host), spark_(spark) {}
+  Conversation(const Program& program, PythonProcess& python, DriverHost& host, SparkService& spark, bool limited)
+      : program_(program), python_(python), host_(host), spark_(spark), limited_(limited) {}
 
   ProgramEnd run() {
     std::string payload;
     while (const std::optional<Json> message = python_.receive(payload)) {
       if (take_notice(*message, payload)) continue;
+      if (limited_ && ++requests_ > jail_limits::kRequests) {
+        throw PastLimit(fmt::format("{} calls to Spark and to the clock", jail_limits::kRequests));
+      }
       forward_raw_output();
       reply_to(*message, payload);
     }
@@ -101,6 +108,9 @@ class Conversation {
     // The program runs on meanwhile, so it says how much had been written before this.
     if (const Json& ends = member(message, "raw_ends"); !ends.is_null())
       forward_raw_output(ends.at(0), ends.at(1));
+    if (limited_ && (printed_ += op == "print" || op == "print_error" ? payload.size() : 0) > jail_limits::kOutputBytes) {
+      throw PastLimit(fmt::format("{} MiB of output", jail_limits::kOutputBytes >> 20U));
+    }
     if (op == "print") {
       host_.print(payload);
     } else if (op == "print_error") {
@@ -171,6 +181,9 @@ class Conversation {
   PythonProcess& python_;
   DriverHost& host_;
   SparkService& spark_;
+  bool limited_;
+  std::int64_t requests_ = 0;
+  std::size_t printed_ = 0;
   bool has_started_ = false;
   std::vector<OriginPtr> origins_;  // Of the errors sent so far. An uncaught one comes back by its index.
   std::optional<ProgramError> error_;
@@ -186,7 +199,7 @@ ProgramEnd run_driver(const Program& program, const DriverOptions& options, Driv
   std::optional<PythonProcess> python;
   try {
     python.emplace(launch, "driver");
-    if (program.in_scenario) scratch.emplace();
+    if (program.in_scenario && !launch.jail) scratch.emplace();
   } catch (const std::system_error& error) {
     return driver_failure(program, error.what());
   }
@@ -198,7 +211,15 @@ ProgramEnd run_driver(const Program& program, const DriverOptions& options, Driv
   settings["watched_lines"] = host.watched_lines();
   python->send(settings, program.source);
   builtin_functions();  // Fills the registry while Python starts.
-  return Conversation(program, *python, host, spark).run();
+  try {
+    return Conversation(program, *python, host, spark, launch.jail != nullptr).run();
+  } catch (const PastLimit& limit) {
+    return driver_failure(program, fmt::format("The program was stopped at the sandbox's limit of {}.", limit.what()));
+  } catch (const Json::exception&) {
+    return driver_failure(program, "The program wrote to the driver's socket.");
+  } catch (const std::out_of_range&) {
+    return driver_failure(program, "The program wrote to the driver's socket.");
+  }
 }
 
 }  // namespace firedrill::sim

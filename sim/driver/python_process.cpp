@@ -9,27 +9,28 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-#include <spawn.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "engine/base/text.hpp"
 #include "sim/driver/installation.hpp"
 
 namespace firedrill::sim {
 namespace {
 
-// The child's descriptors. python/_firedrill/channel.py knows them too.
-constexpr int kChildSocket = 3;
+// The child has the socket as descriptor 3, and then this one. python/_firedrill/channel.py knows them too.
 constexpr int kChildLifeline = 4;
 
-using FrameSizes = std::array<std::uint64_t, 2>;  // Of the JSON text and of the payload.
+// System calls that are newer than the headers that we build with.
+constexpr long kOpenProcess = 434;
+constexpr long kCloseRange = 436;
+constexpr unsigned kCloseOnExec = 4;
 
-int checked_call(int result, const char* what) {
-  if (result < 0) throw std::system_error(errno, std::generic_category(), what);
-  return result;
-}
+constexpr int kDeepestMessage = 1000;  // Readers recurse over it.
+using FrameSizes = std::array<std::uint64_t, 2>;  // Of the JSON text and of the payload.
 
 // Moves a descriptor above those that the child is given, so that no dup2 overwrites another's source.
 Descriptor out_of_the_way(int number) {
@@ -45,6 +46,26 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
   return pointers;
 }
 
+std::filesystem::path find_on_path(const std::filesystem::path& program) {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
+  const char* folders = program.has_parent_path() ? nullptr : std::getenv("PATH");
+  for (const std::string& folder : split(folders != nullptr ? folders : "", ':')) {
+    if (access((folder / program).c_str(), X_OK) == 0) return folder / program;
+  }
+  return program;
+}
+
+std::shared_ptr<const Jail> jail_for(const Program& program, Sandbox sandbox, const std::filesystem::path& interpreter) {
+  if (sandbox == Sandbox::Off || (sandbox == Sandbox::IfPossible && !Jail::is_possible())) return nullptr;
+  if (!Jail::is_possible()) {
+    fail(ErrorClass::NotSupported, "",
+         "This kernel cannot sandbox a program: it lacks Landlock or seccomp. If you trust the program, add --no-sandbox.");
+  }
+  std::vector<std::filesystem::path> readable = program.python_path;
+  readable.push_back(installation().client);
+  return std::make_shared<const Jail>(interpreter, readable);
+}
+
 bool changes_python(std::string_view variable) {
   return variable.starts_with("PYTHON") || variable.starts_with("TZ=") || variable.starts_with("LC_") ||
          variable.starts_with("OPENBLAS_NUM_THREADS=");
@@ -52,13 +73,10 @@ bool changes_python(std::string_view variable) {
 
 }  // namespace
 
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
-
 PythonLaunch::PythonLaunch(const Program& program, const DriverOptions& options)
-    : interpreter(options.python.empty() ? installation().python : options.python),
-      reads_input(!program.in_scenario) {
+    : interpreter(options.python.empty() ? installation().python : find_on_path(options.python)),
+      reads_input(!program.in_scenario),
+      jail(jail_for(program, options.sandbox, interpreter)) {
   environment = {
       "PYTHONPATH=" + installation().client.string(),
       fmt::format("PYTHONHASHSEED={}", options.seed % (1ULL << 32)),
@@ -67,6 +85,7 @@ PythonLaunch::PythonLaunch(const Program& program, const DriverOptions& options)
       "TZ=UTC",
       "OPENBLAS_NUM_THREADS=1",  // The order of NumPy's sums must not follow the host's cores.
   };
+  if (jail) environment.emplace_back("MALLOC_ARENA_MAX=2");  // Each arena takes address space.
   if (program.in_scenario) return;
   for (char** variable = environ; *variable != nullptr; ++variable) {
     if (!changes_python(*variable)) environment.emplace_back(*variable);
@@ -89,7 +108,34 @@ std::string PythonProcess::Capture::take(off_t end) {
   return text;
 }
 
-PythonProcess::PythonProcess(const PythonLaunch& launch, std::string_view module) {
+// posix_spawn has no place to enter the sandbox, and fork would copy the tables of all our memory.
+void PythonProcess::spawn(const PythonLaunch& launch, std::string_view module, int socket, int lifeline) {
+  // -I would do, but it ignores PYTHONHASHSEED.
+  std::vector<std::string> arguments{launch.interpreter.string(), "-P", "-S", "-c",
+                                     fmt::format("from _firedrill.{} import main; main()", module)};
+  std::vector<std::string> environment = launch.environment;
+  const std::vector<char*> argv = c_strings(arguments);
+  const std::vector<char*> envp = c_strings(environment);
+  const Descriptor nothing = out_of_the_way(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  const std::array given{launch.reads_input ? STDIN_FILENO : nothing.get(), output_.file.get(), errors_.file.get(), socket, lifeline};
+
+  volatile int failure = 0;
+  const pid_t child = vfork();
+  if (child == 0) {
+    setsid();
+    for (int number = 0; number < std::ssize(given); ++number) dup2(given[number], number);
+    if (launch.jail) syscall(kCloseRange, kChildLifeline + 1, ~0U, kCloseOnExec);
+    if (!launch.jail || launch.jail->enter()) execve(argv[0], argv.data(), envp.data());
+    failure = errno;
+    _exit(1);
+  }
+  pid_ = checked_call(child, "vfork");
+  if (failure == 0) return;
+  waitpid(pid_, nullptr, 0);
+  throw std::system_error(failure, std::generic_category(), "cannot run " + arguments[0]);
+}
+
+PythonProcess::PythonProcess(const PythonLaunch& launch, std::string_view module) : jailed_(launch.jail != nullptr) {
   std::array<int, 2> ends{};
   checked_call(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
   socket_ = Descriptor(ends[0]);
@@ -98,26 +144,11 @@ PythonProcess::PythonProcess(const PythonLaunch& launch, std::string_view module
   lifeline_ = Descriptor(ends[1]);
   const Descriptor their_lifeline = out_of_the_way(ends[0]);
 
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (!launch.reads_input) posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, output_.file.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, errors_.file.get(), STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, their_socket.get(), kChildSocket);
-  posix_spawn_file_actions_adddup2(&actions, their_lifeline.get(), kChildLifeline);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-
-  // -I would do, but it ignores PYTHONHASHSEED.
-  std::vector<std::string> arguments{launch.interpreter.string(), "-P", "-S", "-c",
-                                     fmt::format("from _firedrill.{} import main; main()", module)};
-  std::vector<std::string> environment = launch.environment;
-  const int failure = posix_spawnp(&pid_, arguments[0].c_str(), &actions, &attributes,
-                                   c_strings(arguments).data(), c_strings(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (failure != 0) throw std::system_error(failure, std::generic_category(), "cannot run " + arguments[0]);
+  if (jailed_) {
+    const timeval patience{.tv_sec = jail_limits::kSilence.count()};
+    for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) setsockopt(socket_.get(), SOL_SOCKET, option, &patience, sizeof patience);
+  }
+  spawn(launch, module, their_socket.get(), their_lifeline.get());
 
   // When our end of the pipe closes, however we die, the kernel kills the child's whole process group.
   fcntl(their_lifeline.get(), F_SETOWN, -pid_);
@@ -134,12 +165,26 @@ void PythonProcess::kill() const { ::kill(-pid_, SIGKILL); }
 
 PythonProcess::Exit PythonProcess::wait() {
   // The destructor reaps it. Until then its id cannot pass to a process that kill() would hit.
+  if (jailed_) {
+    const Descriptor process(static_cast<int>(syscall(kOpenProcess, pid_, 0)));
+    pollfd ending{.fd = process.get(), .events = POLLIN};
+    fell_silent_ = fell_silent_ || poll(&ending, 1, std::chrono::milliseconds(jail_limits::kSilence).count()) == 0;
+    if (fell_silent_) kill();
+  }
   siginfo_t info{};
   while (waitid(P_PID, pid_, &info, WEXITED | WNOWAIT) < 0 && errno == EINTR) continue;
-  return info.si_code == CLD_EXITED ? Exit{.status = info.si_status} : Exit{.signal = info.si_status};
+  if (info.si_code == CLD_EXITED) return {.status = info.si_status};
+  Exit exit{.signal = info.si_status};
+  if (fell_silent_) {
+    exit.limit = fmt::format("{} s without a sign of life", jail_limits::kSilence.count());
+  } else if (jailed_ && exit.signal == SIGXCPU) {
+    exit.limit = "CPU time";
+  }
+  return exit;
 }
 
 std::string PythonProcess::Exit::text() const {
+  if (!limit.empty()) return fmt::format("was stopped at the sandbox's limit of {}", limit);
   return signal != 0 ? fmt::format("was killed by signal {}", signal)
                      : fmt::format("exited with status {}", status);
 }
@@ -151,6 +196,7 @@ void PythonProcess::send(const Json& message, std::string_view payload) {
   for (std::string_view rest : {std::string_view(head), payload}) {
     while (!rest.empty()) {
       const ssize_t sent = ::send(socket_.get(), rest.data(), rest.size(), MSG_NOSIGNAL);
+      if (sent < 0 && errno == EAGAIN) kill();
       if (sent < 0 && errno != EINTR) return;
       rest.remove_prefix(std::max<ssize_t>(sent, 0));
     }
@@ -160,6 +206,7 @@ void PythonProcess::send(const Json& message, std::string_view payload) {
 bool PythonProcess::read_exactly(char* into, std::size_t size) {
   for (std::size_t done = 0; done < size;) {
     const ssize_t got = read(socket_.get(), into + done, size - done);
+    fell_silent_ = got < 0 && errno == EAGAIN;
     if (got == 0 || (got < 0 && errno != EINTR)) return false;
     done += std::max<ssize_t>(got, 0);
   }
@@ -167,16 +214,21 @@ bool PythonProcess::read_exactly(char* into, std::size_t size) {
 }
 
 std::optional<Json> PythonProcess::receive(std::string& payload) {
-  constexpr std::uint64_t kLargestPart = 1ULL << 34;
+  const std::uint64_t largest_part = jailed_ ? jail_limits::kMessageBytes : 1ULL << 34;
   FrameSizes sizes{};
   if (!read_exactly(reinterpret_cast<char*>(sizes.data()), sizeof sizes)) return std::nullopt;
-  if (sizes[0] < kLargestPart && sizes[1] < kLargestPart) {
+  if (sizes[0] < largest_part / 16 && sizes[1] < largest_part) {
     std::string text(sizes[0], '\0');
     payload.resize(sizes[1]);
     if (!read_exactly(text.data(), text.size()) || !read_exactly(payload.data(), payload.size()))
       return std::nullopt;
-    Json message = Json::parse(text, nullptr, false);
-    if (message.is_object()) return message;
+    bool too_deep = false;
+    const auto watch_depth = [&](int depth, Json::parse_event_t, Json&) {
+      too_deep = too_deep || depth > kDeepestMessage;
+      return !too_deep;
+    };
+    Json message = Json::parse(text, watch_depth, false);
+    if (!too_deep && message.is_object()) return message;
   }
   kill();  // The program wrote to our socket itself.
   return std::nullopt;

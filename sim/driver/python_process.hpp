@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,34 +13,21 @@
 #include <sys/types.h>
 
 #include "sim/driver/driver.hpp"
+#include "sim/driver/sandbox/jail.hpp"
 
 namespace firedrill::sim {
 
 using Json = nlohmann::ordered_json;
 
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor();
-
-  [[nodiscard]] int get() const { return number_; }
-
- private:
-  int number_;
-};
-
 // How to start Python for one program: the same for its driver and its workers.
 struct PythonLaunch {
+  // Throws SparkError if a sandbox is required and the kernel has none.
   PythonLaunch(const Program& program, const DriverOptions& options);
 
   std::filesystem::path interpreter;
   std::vector<std::string> environment;
   bool reads_input;
+  std::shared_ptr<const Jail> jail;  // Null if it is not sandboxed.
 };
 
 // A Python process that runs one module of python/_firedrill, and the socket to it. A message is a JSON
@@ -63,6 +51,7 @@ class PythonProcess {
   struct Exit {
     int status = 0;
     int signal = 0;
+    std::string limit;  // Of the sandbox, if it went past one.
     [[nodiscard]] std::string text() const;  // "was killed by signal 11"
   };
   Exit wait();
@@ -76,9 +65,12 @@ class PythonProcess {
     Descriptor file;
     off_t taken = 0;
   };
+  void spawn(const PythonLaunch& launch, std::string_view module, int socket, int lifeline);
   bool read_exactly(char* into, std::size_t size);
 
   pid_t pid_ = 0;
+  bool jailed_;
+  bool fell_silent_ = false;
   Descriptor socket_;
   Descriptor lifeline_;
   Capture output_;

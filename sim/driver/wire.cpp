@@ -48,7 +48,7 @@ class WireReader {
   explicit WireReader(std::string_view bytes) : rest_(bytes) {}
 
   Column column(const DataType& type, std::int64_t rows) {
-    require(rows >= 0);
+    require(rows >= 0 && rows <= INT32_MAX);
     if (type.is(TypeKind::Null)) return Column::nulls(type, rows);
     Column::Layout layout{.type = type, .size = rows, .validity = validity(rows)};
     std::int64_t elements = rows;
@@ -64,7 +64,13 @@ class WireReader {
     } else {
       layout.values = copy(type.is_bytes() ? elements : rows * type.fixed_width()).finish();
     }
-    return Column(std::move(layout));
+    // Kernels rely on booleans being 0 or 1, and on the fields of a NULL being NULL.
+    if (type.is(TypeKind::Boolean)) {
+      require(std::ranges::all_of(std::span(layout.values.get(), rows), [](std::byte value) { return value <= std::byte{1}; }));
+    }
+    const Column whole(std::move(layout));
+    if (!type.is(TypeKind::Struct)) return whole;
+    return Column::of_fields(type, whole.layout().children, rows).with_nulls_of(whole);
   }
 
  private:

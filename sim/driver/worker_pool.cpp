@@ -87,6 +87,8 @@ class LoadedFunction final : public PythonWorker {
       return result;
     } catch (const SparkError& error) {
       return {.rows = Batch::empty(output_), .error = error};
+    } catch (const Json::exception&) {
+      return {.rows = Batch::empty(output_), .error = SparkError(ErrorClass::Spark, "", "The Python worker sent a malformed reply.")};
     }
   }
 

@@ -40,7 +40,9 @@ void allow_path(const Descriptor& rules, const fs::path& path, std::uint64_t rig
 bool lower_limit(int resource, rlim_t most) {
   rlimit limit{};
   getrlimit(resource, &limit);
-  limit.rlim_cur = limit.rlim_max = std::min(limit.rlim_max, most);
+  limit.rlim_max = std::min(limit.rlim_max, most);
+  // The soft limit on CPU comes first, since its signal says what happened.
+  limit.rlim_cur = limit.rlim_max - (resource == RLIMIT_CPU ? 1 : 0);
   return setrlimit(resource, &limit) == 0;
 }
 
