@@ -48,6 +48,7 @@ struct SubmitOptions {
 int submit(const SubmitOptions& options);
 
 struct RunOptions {
+  std::string student;
   SimulationOptions simulation;
   ViewOptions view;
   std::string scenario;

@@ -112,6 +112,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
       ->allow_extra_args(false);
   add_integer(command, "--scale", "How many rows each generated row stands for", 1, sim::kMaxScale,
               [&](std::int64_t scale) { options.scale = scale; });
+  command.add_option("--student", options.student, "Give an exercise this student's figures")->type_name("ID");
   command.add_flag("--json", options.json, "Print the record alone, as JSON");
   command.add_flag("--no-findings", options.no_findings, "Leave out the diagnosis, to work it out yourself");
   add_view_options(command, options.view);

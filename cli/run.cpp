@@ -57,6 +57,7 @@ int run(const RunOptions& options) {
       .conf = sim::read_conf_options(conf),
       .allowed_paths = {options.allowed_paths.begin(), options.allowed_paths.end()},
   };
+  overrides.student = options.student;
   for (const std::string& action : options.then)
     overrides.then.push_back(sim::yaml::parse_text(action, "--then"));
   if (const auto names = variants_to_compare(options, overrides); !names.empty())
