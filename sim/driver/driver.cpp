@@ -56,6 +56,12 @@ Json process_settings(const Program& program, const DriverOptions& options,
           {"file", program.file}};
 }
 
+Json notebook_json(const Notebook& notebook) {
+  Json cells = Json::array();
+  for (const auto& [kind, file, line, text, shown] : notebook.cells) cells.push_back({std::to_underlying(kind), file, line, text, shown});
+  return {{"cells", cells}, {"sources", notebook.sources}};
+}
+
 ProgramEnd driver_failure(const Program& program, const std::string& message) {
   return {.exit_status = 1,
           .error = ProgramError{.type = "DriverError",
@@ -207,6 +213,8 @@ ProgramEnd run_driver(const Program& program, const DriverOptions& options, Driv
   Json settings = process_settings(program, options, scratch);
   SparkService spark(host, std::make_shared<WorkerPool>(launch, settings));
   settings["arguments"] = program.arguments;
+  settings["parameters"] = program.parameters;
+  settings["notebook"] = program.notebook ? notebook_json(*program.notebook) : Json();
   settings["in_scenario"] = program.in_scenario;
   settings["watched_lines"] = host.watched_lines();
   python->send(settings, program.source);

@@ -50,6 +50,11 @@ SparkService::Method SparkService::find_method(const std::string& name) {
       {"catalog", &SparkService::catalog},
       {"list_files", &SparkService::list_files},
       {"remove_files", &SparkService::remove_files},
+      {"put_file", &SparkService::put_file},
+      {"read_file_start", &SparkService::read_file_start},
+      {"copy_files", &SparkService::copy_files},
+      {"set_task_value", &SparkService::set_task_value},
+      {"task_value", &SparkService::task_value},
   };
   const auto found = methods.find(name);
   if (found == methods.end()) not_supported(fmt::format("the request {}", name));
@@ -161,28 +166,6 @@ Json SparkService::catalog(const Request& request) {
       found.push_back({entry.name, entry.database, entry.type, entry.comment});
   }
   return found;
-}
-
-Json SparkService::list_files(const Request& request) {
-  const FileSystem& files = *session().runtime().files;
-  const std::optional<FileStatus> top = files.status(files.qualify(request.text("path")));
-  if (!top) return nullptr;
-  Json entries = Json::array();
-  for (const FileStatus& file : top->is_directory ? files.list(top->path) : std::vector{*top})
-    entries.push_back({file.path, file.is_directory, file.length.count(), file.modified_micros / 1000});
-  return entries;
-}
-
-Json SparkService::remove_files(const Request& request) {
-  FileSystem& files = *session().runtime().files;
-  const std::string path = files.qualify(request.text("path"));
-  const std::optional<FileStatus> status = files.status(path);
-  if (!status) return false;
-  if (status->is_directory && !request.flag("recurse") && !files.list(path).empty())
-    fail(ErrorClass::IllegalArgument, "",
-         fmt::format("Cannot delete the directory {} unless recurse is true.", path));
-  files.remove(path);
-  return true;
 }
 
 }  // namespace firedrill::sim

@@ -62,6 +62,11 @@ class SparkService {
   Json catalog(const Request& request);
   Json list_files(const Request& request);
   Json remove_files(const Request& request);
+  Json put_file(const Request& request);
+  Json read_file_start(const Request& request);
+  Json copy_files(const Request& request);
+  Json set_task_value(const Request& request);
+  Json task_value(const Request& request);
 
   DriverHost& host_;
   std::shared_ptr<WorkerPool> workers_;

@@ -6,12 +6,13 @@
 #include <fmt/format.h>
 
 #include "engine/base/text.hpp"
+#include "engine/sql/grammar.hpp"
 
 namespace firedrill::sim {
 namespace {
 
-void run_sql_statement(Session& session, const std::string& text, DriverHost& host) {
-  const PlanPtr plan = session.sql(text);
+void run_sql_statement(Session& session, const std::string& text, const sql::Parameters& parameters, DriverHost& host) {
+  const PlanPtr plan = session.sql(text, parameters);
   if (plan->output().empty()) return;
   // Collected first, because show() would run the query with a limit, and so with other jobs.
   const Table result = session.collect(plan);
@@ -43,6 +44,8 @@ ProgramEnd run_sql_program(const Program& program, DriverHost& host) {
   std::string_view source = program.source;
   if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
 
+  sql::Parameters parameters;
+  for (const auto& [name, value] : program.parameters) parameters.named[name] = sql::text_literal(value);
   sql::ScriptStatement running;
   try {
     Session& session = host.open_session({});
@@ -50,7 +53,7 @@ ProgramEnd run_sql_program(const Program& program, DriverHost& host) {
       running = statement;
       host.begin_call(
           {.name = "sql", .file = program.file, .line = statement.line, .top_line = statement.line});
-      run_sql_statement(session, statement.text, host);
+      run_sql_statement(session, statement.text, parameters, host);
       const auto last_line = statement.line + std::ranges::count(statement.text, '\n');
       while (!watched.empty() && *watched.begin() <= last_line)
         host.after_line(watched.extract(watched.begin()).value());

@@ -21,6 +21,7 @@ struct At {
 };
 struct Every {
   Duration period{};  // Positive. The first firing is one period in.
+  std::optional<Duration> routine_from;  // If set, it starts then instead, and does not stop at `until`.
 };
 struct AfterLine {
   int line = 0;

@@ -105,17 +105,18 @@ void Story::arm() {
       });
     } else if (const auto* every = std::get_if<trigger::Every>(&armed.event->trigger)) {
       FD_CHECK(every->period > Duration{});
-      repeat(armed, every->period);
+      repeat(armed, every->routine_from.value_or(every->period));
     }
   }
 }
 
 // Without `until`, it repeats for as long as anything runs.
-void Story::repeat(Armed& armed, Duration period) {
-  const Duration until = workspace_.simulation.until;
-  const Instant next = later(loop_.now(), period);
+void Story::repeat(Armed& armed, Duration wait) {
+  const auto& every = std::get<trigger::Every>(armed.event->trigger);
+  const Duration until = every.routine_from ? Duration{} : workspace_.simulation.until;
+  const Instant next = later(loop_.now(), wait);
   if (next == Instant::max() || (until > Duration{} && next > Instant{until})) return;
-  armed.timer = loop_.at(next, [this, &armed, period] {
+  armed.timer = loop_.at(next, [this, &armed, period = every.period] {
     armed.fired = true;
     apply(armed.event->action);
     repeat(armed, period);

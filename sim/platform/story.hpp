@@ -30,7 +30,7 @@ class Story final : private Workspace::Observer {
 
   template <class Kind>
   void fire_where(const auto& matches);
-  void repeat(Armed& armed, Duration period);
+  void repeat(Armed& armed, Duration wait);
   [[nodiscard]] Instant last_planned_moment() const;
   void wait_for_runs();
   void apply(const Action& action);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/values/calendar.hpp"
 #include "sim/scenario/data/values.hpp"
 #include "sim/scenario/jobs/job_actions.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
@@ -20,9 +21,9 @@ action::ChangeFiles change_files(std::string description, std::function<void()> 
 
 std::int64_t read_file_number(const yaml::Node& node, const Dataset& dataset) {
   const std::int64_t file = yaml::read_integer(node, 0);
-  if (file >= dataset.files()) {
+  if (file >= dataset.numbered_files()) {
     reject(node.place, fmt::format("there is no file {}: files count from 0, so the last is {}", file,
-                                   dataset.files() - 1));
+                                   dataset.numbered_files() - 1));
   }
   return file;
 }
@@ -67,12 +68,12 @@ Action read_bad_value(const yaml::Node& node, EventScope& scope) {
   const ValueChange change = read_value_change(fields, scope.tables);
   const yaml::Node* number = fields.find("file");
   const std::int64_t file =
-      number != nullptr ? read_file_number(*number, *change.dataset) : change.dataset->files() / 2;
-  if (!change.dataset->has_rows(file))
+      number != nullptr ? read_file_number(*number, *change.dataset) : change.dataset->numbered_files() / 2;
+  if (!change.dataset->has_rows(change.dataset->file_numbered(file)))
     reject(node.place, fmt::format("file {} has no rows; name another", file));
   return change_files(
       fmt::format("{} in one row of file {} of {}", change.text, file, change.dataset->location()),
-      [=] { change.dataset->set_bad_value(change.field, change.value, file); });
+      [=] { change.dataset->set_bad_value(change.field, change.value, change.dataset->file_numbered(file)); });
 }
 
 Action read_file_fault(const yaml::Fields& fields, Tables& tables, std::string_view outcome,
@@ -80,7 +81,7 @@ Action read_file_fault(const yaml::Fields& fields, Tables& tables, std::string_v
   const std::shared_ptr<Dataset> dataset = tables.dataset(fields.need("data"));
   const std::int64_t file = read_file_number(fields.need("file"), *dataset);
   return change_files(fmt::format("file {} of {} is {}", file, dataset->location(), outcome),
-                      [=] { ((*dataset).*fault)(file); });
+                      [=] { ((*dataset).*fault)(dataset->file_numbered(file)); });
 }
 
 Action read_delete_file(const yaml::Node& node, EventScope& scope) {
@@ -96,12 +97,16 @@ Action read_malformed_file(const yaml::Node& node, EventScope& scope) {
 Action read_add_files(const yaml::Node& node, EventScope& scope) {
   const yaml::Fields fields(node, "add_files", {"data", "rows", "files", "columns"});
   const std::shared_ptr<Dataset> dataset = scope.tables.changeable_dataset(fields.need("data"));
-  FileGroup files = scope.tables.more_files(fields.need("data"), fields.need("rows"), fields.find("files"),
+  const FileGroup files = scope.tables.more_files(fields.need("data"), fields.need("rows"), fields.find("files"),
                                             fields.find("columns"));
   std::string description = fmt::format("{} more rows arrive in {}",
                                         fmt::group_digits(files.rows->shape.full_rows), dataset->location());
-  return change_files(std::move(description),
-                      [dataset, group = dataset->plan(std::move(files))] { dataset->publish(group); });
+  // An event that repeats brings new files each time.
+  return change_files(std::move(description), [&tables = scope.tables, dataset, files, name = node.at("data"), columns = yaml::find_path(node.at("columns"), {}),
+                                               first = std::optional(dataset->plan(files))]() mutable {
+    dataset->publish(first ? *first : dataset->plan(tables.same_again(*name, files, columns.get())));
+    first.reset();
+  });
 }
 
 // An executor's id may be that of a replacement, so only the run can tell whether it exists.
@@ -274,6 +279,22 @@ std::vector<Event> read_events(const std::vector<yaml::NodePtr>& events, const s
     read[at].trigger = at < events.size() ? read_trigger(event_fields(*all[at]), scope) : trigger::AfterAll{};
   }
   return read;
+}
+
+void add_daily_arrivals(const std::shared_ptr<Tables>& tables, Simulation& simulation) {
+  // Each change owns the tables, and sees the day's partition even at the stroke of midnight.
+  for (Event& event : simulation.events) {
+    if (auto* change = std::get_if<action::ChangeFiles>(&event.action)) {
+      change->apply = [tables, apply = std::move(change->apply)](Instant now) {
+        tables->add_days_until(now.time_since_epoch());
+        apply(now);
+      };
+    }
+  }
+  if (!tables->has_daily_data()) return;
+  const std::chrono::microseconds to_midnight(kMicrosPerDay - floor_mod(simulation.start_micros, kMicrosPerDay));
+  simulation.events.push_back({trigger::Every{std::chrono::days(1), to_midnight},
+                               action::ChangeFiles{.apply = [tables](Instant now) { tables->add_days_until(now.time_since_epoch()); }}});
 }
 
 }  // namespace firedrill::sim

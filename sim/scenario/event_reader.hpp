@@ -25,6 +25,9 @@ struct EventScope {
 // Checks each event against the data and the jobs. `then` holds actions without triggers.
 std::vector<Event> read_events(const std::vector<yaml::NodePtr>& events, const std::vector<yaml::NodePtr>& then, EventScope& scope);
 
+// Once the events are read: makes `per_day` data arrive at each midnight.
+void add_daily_arrivals(const std::shared_ptr<Tables>& tables, Simulation& simulation);
+
 // An offset such as 2h, or a timestamp, as the time since the scenario's start.
 Duration read_moment(const yaml::Node& node, std::int64_t start_micros);
 

@@ -120,7 +120,7 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
   Scenario scenario{.outline = read_outline(*base)};
   const yaml::NodePtr root = overridden(base, scenario.outline, overrides);
   const yaml::Fields fields = scenario_fields(*root, false);
-  const DataOptions data_options = read_data_options(fields, overrides);
+  DataOptions data_options = read_data_options(fields, overrides);
 
   Simulation& simulation = scenario.simulation;
   const yaml::Node* start = fields.find("start");
@@ -132,17 +132,21 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
     return micros_since_1970(start, Instant{*elapsed});
   });
 
-  Tables tables(fields.find("data"), data_options, confinement, simulation.files);
-  for (const NamedTable& table : tables.named_tables())
-    simulation.metastore->attach(table.name, table.location);
   if (const auto* until = fields.find("until"))
     simulation.until = read_moment(*until, simulation.start_micros);
+  data_options.start_micros = simulation.start_micros;
+  data_options.until = simulation.until;
+  data_options.scenario = root;
+  const auto tables = std::make_shared<Tables>(fields.find("data"), data_options, confinement, simulation.files);
+  for (const NamedTable& table : tables->named_tables())
+    simulation.metastore->attach(table.name, table.location);
   JobReader jobs(*root, fields, confinement, overrides.programs, simulation);
-  EventScope scope{tables, jobs, simulation};
+  EventScope scope{*tables, jobs, simulation};
   simulation.events = read_events(fields.items("events"), overrides.then, scope);
+  add_daily_arrivals(tables, simulation);
   jobs.check_stand_ins();
   if (const auto* expect = fields.find("expect")) scenario.expect = read_expect(*expect);
-  scenario.largest_weight = tables.largest_weight();
+  scenario.largest_weight = tables->largest_weight();
   return scenario;
 }
 

@@ -120,11 +120,12 @@ class LookalikeFile final : public ColumnarFile {
 
 }  // namespace
 
-std::int64_t Dataset::generated_rows() const {
-  std::int64_t rows = 0;
-  for (const Group& group : groups_) rows += group.made.rows->shape.full_rows;
-  return rows;
+void Dataset::begin_partition(const std::string& folder) {
+  folder_ = child_path(location_, folder);
+  first_numbered_ = files();
 }
+
+std::int64_t Dataset::numbered_files() const { return folder_ == location_ ? files() : first_group().files; }
 
 bool Dataset::has_rows(std::int64_t generated_file) const {
   const Group& group = groups_[group_of(generated_file)];
@@ -145,15 +146,18 @@ void Dataset::remove_own_files() {
 
 std::size_t Dataset::plan(FileGroup group) {
   largest_weight_ = std::max(largest_weight_, group.rows->shape.weight());
+  generated_rows_ += group.rows->shape.full_rows;
   groups_.push_back({.made = std::move(group), .first_file = files()});
-  for (std::int64_t file = 0; file < groups_.back().made.files; ++file) {
-    files_.push_back({child_path(location_, fmt::format("part-{:05}.snappy.parquet", files()))});
-  }
+  files_.resize(files() + groups_.back().made.files);
   return groups_.size() - 1;
 }
 
 void Dataset::publish(std::size_t group) {
   groups_[group].published = true;
+  const std::int64_t first = groups_[group].first_file;
+  for (std::int64_t file = first; file < first + groups_[group].made.files; ++file) {
+    files_[file].path = child_path(folder_, fmt::format("part-{:05}.snappy.parquet", file));
+  }
   write_files(groups_[group], 0, groups_[group].made.files, false);
 }
 

@@ -25,9 +25,16 @@ class Dataset {
 
   [[nodiscard]] const std::string& location() const { return location_; }
   [[nodiscard]] std::int64_t files() const { return std::ssize(files_); }  // Also those yet to arrive.
-  [[nodiscard]] std::int64_t generated_rows() const;                       // The same, at full size.
+  [[nodiscard]] std::int64_t generated_rows() const { return generated_rows_; }                       // The same, at full size.
   [[nodiscard]] bool has_rows(std::int64_t generated_file) const;
   [[nodiscard]] std::int64_t largest_weight() const { return largest_weight_; }
+
+  [[nodiscard]] const FileGroup& first_group() const { return groups_.front().made; }
+
+  // From now on, files arrive in this folder, and events count files from the next that is planned.
+  void begin_partition(const std::string& folder);
+  [[nodiscard]] std::int64_t numbered_files() const;  // That an event may name.
+  [[nodiscard]] std::int64_t file_numbered(std::int64_t number) const { return first_numbered_ + number; }
 
   void add_own_file(const std::string& path, FileContent content);
   void remove_own_files();
@@ -69,6 +76,9 @@ class Dataset {
 
   std::shared_ptr<FileSystem> store_;
   std::string location_;
+  std::string folder_ = location_;
+  std::int64_t first_numbered_ = 0;
+  std::int64_t generated_rows_ = 0;
   std::vector<Group> groups_;
   std::vector<File> files_;
   std::int64_t largest_weight_ = 1;

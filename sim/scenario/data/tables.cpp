@@ -22,6 +22,8 @@ constexpr std::size_t kMaxColumns = 1000;
 constexpr int kMaxReferenceDepth = 64;
 constexpr std::int64_t kRowsAtDefaultScale = 2'000'000;
 
+constexpr std::int64_t kLargestDefaultScale = 1'000'000'000;
+
 bool names_a_table(const yaml::Node& key) { return key.text().find_first_of("/:") == std::string::npos; }
 
 std::vector<std::string> read_table_name(const yaml::Node& key) {
@@ -63,6 +65,7 @@ Tables::Tables(const yaml::Node* data, DataOptions options, const Confinement& c
     const bool as_they_are = entry.own && (entry.size.rows == 0 || !entry.own->are_parquet());
     as_they_are ? store_own_files(entry) : store_rows(entry);
   }
+  add_days_until({});
 }
 
 std::vector<NamedTable> Tables::named_tables() const {
@@ -97,8 +100,8 @@ FileGroup Tables::more_files(const yaml::Node& name, const yaml::Node& rows, con
   Entry& entry = find(name);
   const Size size = read_size(&rows, files, rows.place);
   const std::int64_t scale = entry.own ? this->rows(name).shape.weight() : scale_;
-  return cut_into_files(std::make_shared<const GeneratedRows>(generate(entry, size, scale, columns)),
-                        generate(entry, size, 1, columns), size);
+  const std::int64_t salt = entry.dataset->files();
+  return cut_into_files(std::make_shared<const GeneratedRows>(generate(entry, size, scale, columns, salt)), generate(entry, size, 1, columns, salt), size);
 }
 
 Tables::Size Tables::read_size(const yaml::Node* rows, const yaml::Node* files, const Place& place) {
@@ -108,8 +111,7 @@ Tables::Size Tables::read_size(const yaml::Node* rows, const yaml::Node* files, 
 }
 
 void Tables::add_entry(const yaml::Entry& written, const Confinement& confinement) {
-  const yaml::Fields fields(*written.value, "a data entry", {"rows", "files", "columns", "from"},
-                            {"per_day"});
+  const yaml::Fields fields(*written.value, "a data entry", {"rows", "files", "columns", "from", "per_day"});
   const std::string location = location_of(*written.key);
   Entry entry{.key = written.key, .dataset = std::make_shared<Dataset>(store_, location)};
   if (names_a_table(*written.key)) entry.table_name = read_table_name(*written.key);
@@ -122,8 +124,11 @@ void Tables::add_entry(const yaml::Entry& written, const Confinement& confinemen
   } else {
     entry.columns = source->value.get();
   }
-  entry.size = read_size(entry.own ? fields.find("rows") : &fields.need("rows"), fields.find("files"),
-                         written.key->place);
+  if (const yaml::Entry* size = fields.one_of({"rows", "per_day"}); size != nullptr && size->key->scalar == "per_day") {
+    read_daily(*size->value, fields.find("files"), entry);
+  } else {
+    entry.size = read_size(entry.own ? fields.find("rows") : &fields.need("rows"), fields.find("files"), written.key->place);
+  }
   if (!entries_.emplace(location, std::move(entry)).second) {
     reject(written.key->place, "an earlier entry has the same location; keep one");
   }
@@ -143,16 +148,18 @@ Tables::Entry& Tables::find(const yaml::Node& name) {
 }
 
 std::int64_t Tables::default_scale() {
-  std::map<const Entry*, std::int64_t> totals;
-  for (const auto& [location, entry] : entries_) totals[&entry] = entry.size.rows;
+  std::map<const Entry*, Int128> totals;
+  for (const auto& [location, entry] : entries_) totals[&entry] = planned_rows(entry);
   for (const yaml::NodePtr& event : options_.events) {
     const yaml::NodePtr added = event->at("add_files");
     if (!added || !added->at("data") || !added->at("rows")) continue;
-    totals[&find(*added->at("data"))] += yaml::read_integer(*added->at("rows"), 0, kMaxRows);
+    const yaml::NodePtr every = yaml::find_path(event, {"every"});
+    const std::int64_t times = every ? options_.until / std::max<Duration>(yaml::read_duration(*every), std::chrono::seconds(1)) : 1;
+    totals[&find(*added->at("data"))] += Int128{std::max<std::int64_t>(times, 1)} * yaml::read_integer(*added->at("rows"), 0, kMaxRows);
   }
   std::int64_t scale = 1;
   for (const auto& [entry, rows] : totals) {
-    while (!entry->own && rows > kRowsAtDefaultScale * scale) scale *= 10;
+    while (!entry->own && rows > kRowsAtDefaultScale * scale && scale < kLargestDefaultScale) scale *= 10;
   }
   return scale;
 }
@@ -191,20 +198,20 @@ std::shared_ptr<const GeneratedRows> Tables::rows_at(Entry& entry, std::int64_t 
     known->second = std::make_shared<const GeneratedRows>(
         scaled_sample(sample, std::max(entry.size.rows, sample.rows.rows)));
   } else {
-    known->second = std::make_shared<const GeneratedRows>(generate(entry, entry.size, scale, nullptr));
+    known->second = std::make_shared<const GeneratedRows>(generate(entry, entry.size, scale, nullptr, 0));
   }
   --depth_;
   return known->second;
 }
 
 GeneratedRows Tables::generate(Entry& entry, const Size& size, std::int64_t scale,
-                               const yaml::Node* changes) {
+                               const yaml::Node* changes, std::int64_t salt) {
   const bool is_addition = &size != &entry.size;
   const std::string& location = entry.dataset->location();
   const RandomStream random = RandomStream(options_.seed)
                                   .derive("data")
                                   .derive(location)
-                                  .derive(is_addition ? entry.dataset->files() : 0);
+                                  .derive(salt);
   const GeneratedRows* base = is_addition ? rows_at(entry, scale, size.place).get() : nullptr;
   if (is_addition && entry.own && base->shape.rows == 0)
     reject(size.place, "there are no rows to model more files on");
@@ -265,12 +272,14 @@ FileGroup Tables::cut_into_files(std::shared_ptr<const GeneratedRows> rows, cons
     group.files = std::clamp<std::int64_t>(bytes.count() / mebibytes(128).count() + 1, 1,
                                            std::max<std::int64_t>(shape.rows, 1));
   }
-  if ((files_ += group.files) > kMaxFiles) {
-    reject(size.place,
-           fmt::format("the data is over the limit of {} files; give a smaller 'files'", kMaxFiles));
-  }
+  count_files(group.files, size.place);
   group.rows = std::move(rows);
   return group;
+}
+
+void Tables::count_files(std::int64_t more, const Place& place) {
+  if ((files_ += more) <= kMaxFiles) return;
+  reject(place, fmt::format("the data is over the limit of {} files; give a smaller 'files'", kMaxFiles));
 }
 
 void Tables::store_rows(Entry& entry) {

@@ -15,6 +15,9 @@ struct DataOptions {
   std::uint64_t seed = 0;
   std::optional<std::int64_t> scale;  // Else the least power of ten that keeps each table small.
   std::vector<yaml::NodePtr> events;  // Unchecked. Hot values must exist as keys, and added rows count.
+  std::int64_t start_micros = 0;
+  Duration until{};
+  yaml::NodePtr scenario;  // Kept alive, since rows are also made while it runs.
 };
 
 struct NamedTable {
@@ -40,7 +43,18 @@ class Tables {
   FileGroup more_files(const yaml::Node& name, const yaml::Node& rows, const yaml::Node* files,
                        const yaml::Node* columns);
 
+   // New rows in as many files as those that more_files() gave.
+  FileGroup same_again(const yaml::Node& name, const FileGroup& model, const yaml::Node* columns);
+
+  [[nodiscard]] bool has_daily_data() const;
+  void add_days_until(Duration elapsed);  // The partitions of days that have begun by then, in UTC.
+
  private:
+  struct Daily {
+    std::int64_t rows = 0;
+    double jitter = 0;
+    std::int32_t next_day = 0;
+  };
   struct Size {
     std::int64_t rows = 0;   // At full size.
     std::int64_t files = 0;  // 0 to go by the bytes.
@@ -53,6 +67,7 @@ class Tables {
     Size size;
     const yaml::Node* columns = nullptr;
     std::optional<OwnFiles> own;
+    std::optional<Daily> daily;  // `size` is then that of its first day.
     bool shows_own_files = false;
     std::map<std::int64_t, std::shared_ptr<const GeneratedRows>> rows_by_scale;  // Null while being made.
   };
@@ -65,11 +80,18 @@ class Tables {
   void pin(const yaml::Node& hot_key);
 
   std::shared_ptr<const GeneratedRows> rows_at(Entry& entry, std::int64_t scale, const Place& wanted_at);
-  GeneratedRows generate(Entry& entry, const Size& size, std::int64_t scale, const yaml::Node* changes);
+  GeneratedRows generate(Entry& entry, const Size& size, std::int64_t scale, const yaml::Node* changes, std::int64_t salt);
+  void count_files(std::int64_t more, const Place& place);
   FileGroup cut_into_files(std::shared_ptr<const GeneratedRows> rows, const GeneratedRows& whole,
                            const Size& size);
   void store_rows(Entry& entry);
   void store_own_files(Entry& entry);
+
+  void read_daily(const yaml::Node& node, const yaml::Node* files, Entry& entry);
+  [[nodiscard]] std::int64_t rows_of_day(const Entry& entry, std::int32_t day) const;
+  [[nodiscard]] std::int32_t day_at(Duration elapsed) const;
+  [[nodiscard]] std::int64_t planned_rows(const Entry& entry) const;
+  FileGroup files_like(const FileGroup& model, Entry& entry, const Size& size, const yaml::Node* columns, std::int64_t salt);
 
   DataOptions options_;
   std::int64_t scale_ = 1;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/scenario/jobs/notebook_reader.hpp"
 #include "sim/scenario/jobs/settings.hpp"
 #include "sim/scenario/program.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
@@ -61,6 +62,7 @@ yaml::Fields stand_in_fields(const yaml::Node& node) {
 
 TaskCode::TaskCode(const yaml::Fields& scenario, Confinement confinement)
     : confinement_(std::move(confinement)) {
+  confinement_.allow_folder_of(scenario.place());  // A notebook in a subfolder may %run one above it.
   if (const auto* stand_ins = scenario.find("stand_ins")) {
     yaml::Node present = *stand_ins;
     present.map = stand_ins->present_entries();
@@ -81,6 +83,7 @@ yaml::NodePtr TaskCode::stand_in(const std::string& key) const {
 Program TaskCode::program_in(const std::filesystem::path& file) const {
   Program program = read_program(file);
   program.file = file.filename().string();  // The record holds no path of the host.
+  read_cells(program, Place::start_of(file), confinement_);
   return program;
 }
 
@@ -93,17 +96,11 @@ Program TaskCode::written_program(const yaml::Node& node, const std::string& key
     if (form->key->scalar == "file") return program_in(confinement_.resolve(text->text(), text->place));
     is_sql = true;
   }
-  return {.language = is_sql ? Program::Language::Sql : Program::Language::Python,
+  Program program{.language = is_sql ? Program::Language::Sql : Program::Language::Python,
           .source = text->text(),
           .file = key + (is_sql ? ".sql" : ".py")};
-}
-
-// A workspace names its notebooks without their extension.
-std::optional<std::filesystem::path> TaskCode::find_file(const yaml::Node& path, bool is_notebook) const {
-  for (const char* extension : {"", ".py", ".ipynb", ".sql"}) {
-    if (auto file = confinement_.find_file(path.text() + extension, path.place); file || !is_notebook) return file;
-  }
-  return std::nullopt;
+  read_cells(program, text->place, confinement_);
+  return program;
 }
 
 void TaskCode::read_given(const yaml::Fields& fields, const std::string& key, bool is_sql, task::Code& code) const {
@@ -120,7 +117,7 @@ task::Code TaskCode::read(const std::string& key, const yaml::Fields& task, cons
 
   read_given(task, key, is_sql, code);
   if (!code.program && named.path != nullptr && !has_own_stand_in(key)) {
-    if (const auto file = find_file(*named.path, is_notebook)) code.program = program_in(*file);
+    if (const auto file = is_notebook ? find_notebook(named.path->text(), named.path->place, confinement_) : confinement_.find_file(named.path->text(), named.path->place)) code.program = program_in(*file);
   }
   const bool is_replaced = replacements_.contains(key);
   const bool only_takes_time = task.find("takes") != nullptr && !has_own_stand_in(key);

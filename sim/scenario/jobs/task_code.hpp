@@ -29,7 +29,7 @@ class TaskCode {
   [[nodiscard]] yaml::NodePtr stand_in(const std::string& key) const;
   [[nodiscard]] Program written_program(const yaml::Node& node, const std::string& key, bool is_sql) const;
   [[nodiscard]] Program program_in(const std::filesystem::path& file) const;
-  [[nodiscard]] std::optional<std::filesystem::path> find_file(const yaml::Node& path, bool is_notebook) const;
+  
   void read_given(const yaml::Fields& fields, const std::string& key, bool is_sql, task::Code& code) const;
 
   Confinement confinement_;

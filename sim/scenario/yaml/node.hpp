@@ -70,6 +70,7 @@ class Fields {
   // `what` names the map in messages. The `planned` keys belong to the format but do not work yet.
   Fields(const Node& node, std::string_view what, const Keys& known, const Keys& planned = {});
 
+  [[nodiscard]] const Place& place() const { return node_.place; }
   [[nodiscard]] const Node* find(std::string_view key) const;
   [[nodiscard]] const Node& need(std::string_view key) const;
   [[nodiscard]] const Node& need_even_null(std::string_view key) const;

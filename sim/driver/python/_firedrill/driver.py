@@ -33,6 +33,10 @@ def _route_output() -> None:
 
 
 def _run(settings: dict[str, Any], source: bytes, namespace: dict[str, Any]) -> None:
+    if settings["notebook"]:
+        from _firedrill import cells
+
+        return cells.run(settings, namespace)
     program: Any = source
     if settings["watched_lines"]:
         from _firedrill import watched_lines
@@ -42,7 +46,7 @@ def _run(settings: dict[str, Any], source: bytes, namespace: dict[str, Any]) -> 
     if settings["in_scenario"]:
         from _firedrill import notebook
 
-        namespace.update(notebook.given_names())
+        namespace.update(notebook.given_names(settings["parameters"]))
     exec(code, namespace)
 
 

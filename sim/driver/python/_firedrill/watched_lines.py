@@ -8,6 +8,14 @@ import builtins
 from _firedrill import engine
 
 _HOOK = "__firedrill_after_line__"
+_reached: set[int] = set()
+
+
+def reach(lines: list[int]) -> None:
+    for line in lines:
+        if line not in _reached:
+            _reached.add(line)
+            engine.ask("after_line", line=line)
 
 
 def _statement_at(tree: ast.Module, line: int) -> ast.stmt | None:
@@ -39,19 +47,12 @@ class _Instrumenter(ast.NodeTransformer):
 
 def instrument(source: bytes, file: str, lines: list[int]) -> ast.Module:
     tree = ast.parse(source, file)
-    waiting = set(lines)
     lines_after: dict[ast.AST, list[int]] = {}
-    for line in sorted(waiting):
+    for line in sorted(set(lines)):
         if (statement := _statement_at(tree, line)) is not None:
             lines_after.setdefault(statement, []).append(line)
 
-    def after(reached: list[int]) -> None:
-        for line in reached:
-            if line in waiting:
-                waiting.remove(line)
-                engine.ask("after_line", line=line)
-
-    setattr(builtins, _HOOK, after)
+    setattr(builtins, _HOOK, reach)
     _Instrumenter(lines_after).visit(tree)
     return tree
 
