@@ -24,7 +24,10 @@ NodePtr appended(const Node& base, const Node& over) {
 std::string_view item_key(std::string_view list, bool in_bundle) {
   if (list == "tasks") return "task_key";
   if (!in_bundle) return {};
-  return list == "job_clusters" ? "job_cluster_key" : list == "environments" ? "environment_key" : list == "parameters" ? "name" : "";
+  return list == "job_clusters"   ? "job_cluster_key"
+         : list == "environments" ? "environment_key"
+         : list == "parameters"   ? "name"
+                                  : "";
 }
 
 NodePtr merge_below(const NodePtr& base, const NodePtr& over, bool top_level, bool in_bundle);
@@ -39,7 +42,8 @@ NodePtr merge_items(const Node& base, const NodePtr& over, std::string_view key,
   }
   for (const NodePtr& item : over->items()) {
     // Each is matched once, so that a key which `over` gives twice is still seen to be a duplicate.
-    if (const auto match = has_key(item) ? positions.extract(item->at(key)->scalar) : decltype(positions)::node_type()) {
+    if (const auto match =
+            has_key(item) ? positions.extract(item->at(key)->scalar) : decltype(positions)::node_type()) {
       merged.list[match.mapped()] = merge_below(merged.list[match.mapped()], item, false, in_bundle);
     } else {
       merged.list.push_back(item);
@@ -73,7 +77,8 @@ NodePtr merge_below(const NodePtr& base, const NodePtr& over, bool top_level, bo
       value = nullptr;
     } else if (top_level && entry.key->scalar == "events" && value->is(Kind::List)) {
       value = appended(*value, *entry.value);
-    } else if (const auto key = item_key(entry.key->scalar, in_bundle); !key.empty() && value->is(Kind::List)) {
+    } else if (const auto key = item_key(entry.key->scalar, in_bundle);
+               !key.empty() && value->is(Kind::List)) {
       value = merge_items(*value, entry.value, key, in_bundle);
     } else {
       value = merge_below(value, entry.value, false, in_bundle);
@@ -117,13 +122,16 @@ void Node::reject_as_not(std::string_view expected) const {
                             : is(Kind::Null) ? "empty"
                             : is(Kind::List) ? "a list"
                                              : "a map";
-  const std::string_view fix = scalar.starts_with("${var.") ? "; give it a value with 'bundle: {variables: {NAME: VALUE}}'" : "";
+  const std::string_view fix =
+      scalar.starts_with("${var.") ? "; give it a value with 'bundle: {variables: {NAME: VALUE}}'" : "";
   reject(place, fmt::format("expected {}, but this is {}{}", expected, found, fix));
 }
 
 NodePtr merge(const NodePtr& base, const NodePtr& over) { return merge_below(base, over, true, false); }
 
-NodePtr merge_bundles(const NodePtr& base, const NodePtr& over) { return merge_below(base, over, false, true); }
+NodePtr merge_bundles(const NodePtr& base, const NodePtr& over) {
+  return merge_below(base, over, false, true);
+}
 
 NodePtr scalar_node(std::string text, const Place& place) {
   return std::make_shared<const Node>(Node{.kind = Kind::Scalar, .place = place, .scalar = std::move(text)});
@@ -144,7 +152,7 @@ std::string suggestion(std::string_view word, std::span<const std::string> candi
   constexpr std::size_t kLongestWord = 200;
   constexpr std::size_t kMostListed = 24;
   if (candidates.empty()) return {};
-  if (const auto nearest = nearest_word(word.substr(0, kLongestWord), candidates)) {
+  if (const auto nearest = nearest_word(word.substr(0, kLongestWord), candidates); nearest && !word.empty()) {
     return fmt::format("; did you mean {}?", in_quotes(*nearest));
   }
   return fmt::format("; use one of {}{}",

@@ -157,6 +157,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
 std::string_view syntax_advice(const std::string& problem) {
   if (problem.contains("tab")) return "indent with spaces";
+  if (problem.contains("unknown token"))
+    return "put text that holds ?, such as a cron expression, or starts with @ or % in quotes";
   if (problem.contains("flow")) return "close each [ and {, and put text that holds , [ ] { or } in quotes";
   if (problem.contains("anchor") || problem.contains("alias"))
     return "put text that starts with * or & in quotes";

@@ -14,8 +14,6 @@ BAD_FILES = {
     "misspelled inner key": (PROGRAM + "cluster:\n  num_worker: 2\n", "3:3", "did you mean 'num_workers'?"),
     "misspelled key of a variant": (PROGRAM + "variants:\n  v: {expet: []}\n", "3:7", "'expect'"),
     "missing space": (PROGRAM + "cluster: {num_workers:2}\n", "2:11", "space after the colon"),
-    "planned key": (PROGRAM + "jobs: {}\n", "2:1", "'jobs' is not supported yet"),
-    "planned action": (PROGRAM + "events:\n  - repair: main\n", "3:5", "'repair' is not supported yet"),
     "duplicate key": (PROGRAM + "seed: 1\nseed: 2\n", "3:1", "first given on line 2"),
     "two documents": (PROGRAM + "---\n" + PROGRAM, "2:1", "second YAML document"),
     "open bracket": (PROGRAM + "expect: [a, b\n", "3:1", "close each ["),

@@ -35,7 +35,9 @@ class _Runner:
         namespace.update(self._given)
 
     def run(self, kind: int, file: str, line: int, text: str, shown: bool) -> None:
-        lines = range(line, line + text.rstrip("\n").count("\n") + 1) if file == self._settings["file"] else ()
+        lines = (
+            range(line, line + text.rstrip("\n").count("\n") + 1) if file == self._settings["file"] else ()
+        )
         watched = [each for each in self._settings["watched_lines"] if each in lines]
         if kind == _PYTHON:
             source = ("\n" * (line - 1) + text).encode()

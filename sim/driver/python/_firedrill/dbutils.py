@@ -129,7 +129,9 @@ class _TaskValues(_Family):
         if (text := engine.ask("task_value", task=taskKey, key=key)) is not None:
             return json.loads(text)
         if default is None:
-            raise ValueError(f'No task value with key "{key}" was set by task "{taskKey}", and there is no default.')
+            raise ValueError(
+                f'No task value with key "{key}" was set by task "{taskKey}", and there is no default.'
+            )
         return default
 
 
