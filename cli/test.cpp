@@ -1,12 +1,16 @@
+#include <set>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "lab/isolation.hpp"
 #include "lab/play.hpp"
-#include "lab/snapshot.hpp"
+#include "lab/snapshot/snapshot.hpp"
 #include "sim/scenario/drills.hpp"
 #include "sim/scenario/user_files.hpp"
+#include "viz/junit.hpp"
 #include "viz/terminal/report.hpp"
 #include "viz/terminal/text.hpp"
 
@@ -14,8 +18,6 @@ namespace firedrill::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t kMostChangedLines = 20;
 
 std::vector<fs::path> scenarios_named(const std::string& path) {
   std::error_code ignored;
@@ -27,86 +29,146 @@ std::vector<fs::path> scenarios_named(const std::string& path) {
 }
 
 std::string snapshot_faults(std::string_view stored, std::string_view actual) {
-  std::vector<std::string> changes = lab::snapshot_changes(stored, actual);
-  if (changes.empty()) return {};
-  if (changes.size() > kMostChangedLines) {
-    changes.resize(kMostChangedLines);
-    changes.emplace_back("...");
-  }
-  return fmt::format("the snapshot differs; if that is right, run again with --update\n  {}\n",
-                     fmt::join(changes, "\n  "));
+  const std::string changes = lab::snapshot_changes(stored, actual);
+  return changes.empty() ? "" : changes + "the snapshot differs; if that is right, run again with --update\n";
 }
 
 // A failed run is often the point, so it is a fault only if nothing says what should happen.
 std::string unexpected_failure(const sim::Record& record) {
-  if (record.runs.empty()) return {};
-  const sim::RunRecord& run = record.runs.back();
-  if (run.result == sim::Result::Success || !record.expectations.empty()) return {};
-  const auto error =
-      run.blockers.empty() ? std::nullopt : run.find(run.blockers.front())->attempts.back().error;
+  const auto failed = std::ranges::find_if(record.runs, sim::is_failure, &sim::RunRecord::result);
+  if (failed == record.runs.end() || !record.expectations.empty()) return {};
+  const sim::JobTaskRecord* blocker = failed->blockers.empty() ? nullptr : failed->find(failed->blockers.front());
+  const auto error = blocker == nullptr || blocker->attempts.empty() ? std::nullopt : blocker->attempts.back().error;
   return "the run failed, and there is no 'expect' line or snapshot that says it should\n" +
          viz::indented(error ? error->traceback : "", 2);
 }
+
+std::string case_name(const fs::path& file, const std::string& variant) {
+  return fmt::format("{}{}{}", file.string(), variant.empty() ? "" : " --variant ", variant);
+}
+
+// A scenario file and its snapshot.
+struct TestedFile {
+  fs::path path;
+  std::vector<std::string> variants{""};
+  std::map<std::string, std::string> sections;  // As stored, until --update replaces them.
+  bool compares = false;
+  bool is_bad = false;
+};
 
 class Tester {
  public:
   explicit Tester(const TestOptions& options) : options_(options) {}
 
-  void test(const fs::path& file) {
+  void add(const fs::path& path) {
     try {
-      test_variants(file);
+      TestedFile file = read(path);
+      for (const std::string& variant : file.variants) {
+        if (is_chosen(path, variant)) cases_.push_back({files_.size(), variant});
+      }
+      files_.push_back(std::move(file));
     } catch (const sim::InputError& error) {
-      print_error(viz::printable(viz::indented(error.what(), 0)));
-      ++bad_files_;
+      if (is_chosen(path, options_.variant)) report_bad_file(path, error.what());
     }
   }
 
-  [[nodiscard]] int finish() const {
-    const std::string bad = bad_files_ == 0 ? "" : ", " + viz::counted(bad_files_, "bad file");
-    print(fmt::format("{} passed, {} failed{}\n", passed_, failed_, bad));
-    return bad_files_ > 0 ? kBadInput : failed_ > 0 ? kFailed : kSucceeded;
+  int run() {
+    if (cases_.empty() && results_.empty())
+      throw sim::InputError("no scenario or variant matches; widen --filter or --variant");
+    lab::run_isolated(
+        cases_.size(), {.processes = options_.host.threads}, [this](std::size_t at) { return play(cases_[at]); },
+        [this](std::size_t at, const lab::Isolated& outcome) {
+          TestedFile& file = files_[cases_[at].file];
+          judge(file, cases_[at].variant, outcome);
+          if (at + 1 == cases_.size() || cases_[at + 1].file != cases_[at].file) finish(file);
+        });
+    if (!options_.junit.empty()) write_file(options_.junit, viz::junit_report(results_));
+
+    const auto bad = std::ranges::count_if(results_, &viz::TestCase::is_error);
+    const auto passed = std::ranges::count(results_, "", &viz::TestCase::faults);
+    const auto failed = std::ssize(results_) - passed - bad;
+    print(fmt::format("{} passed, {} failed{}\n", passed, failed, bad == 0 ? "" : ", " + viz::counted(bad, "bad file")));
+    return bad > 0 ? kBadInput : failed > 0 ? kFailed : kSucceeded;
   }
 
  private:
-  void test_variants(const fs::path& file) {
-    sim::Overrides overrides{.allowed_paths = {options_.allowed_paths.begin(), options_.allowed_paths.end()}};
-    std::vector<std::string> variants{""};
-    for (const auto& variant : sim::load_outline(file, overrides).variants) variants.push_back(variant.name);
+  struct Case {
+    std::size_t file;
+    std::string variant;
+  };
 
-    const fs::path snapshot = lab::snapshot_file_of(file);
-    if (options_.update && fs::is_symlink(snapshot)) {
-      throw sim::InputError(
-          fmt::format("{}: a snapshot is not written through a link; remove it", snapshot.string()));
-    }
-    const bool compares = !options_.update && fs::exists(snapshot);
-    auto stored = lab::snapshot_sections(compares ? sim::read_user_text(snapshot) : "");
+  [[nodiscard]] sim::Overrides overrides_for(const std::string& variant) const {
+    return {.variant = variant, .allowed_paths = {options_.allowed_paths.begin(), options_.allowed_paths.end()}};
+  }
 
-    std::vector<std::string> sections;
-    for (const std::string& variant : variants) {
-      overrides.variant = variant;
-      const sim::Record record = lab::play(file, overrides, options_.host).record;
-      sections.push_back(lab::snapshot_section(variant, record));
-      std::string faults = viz::failed_expectations_text(record);
-      if (compares) faults += snapshot_faults(stored[variant], sections.back());
-      if (!compares && !options_.update) faults += unexpected_failure(record);
-      stored.erase(variant);
-      report(file, variant, faults);
+  [[nodiscard]] bool is_chosen(const fs::path& file, const std::string& variant) const {
+    const std::string name = case_name(file, variant);
+    return (options_.variant.empty() || variant == options_.variant) &&
+           (options_.filters.empty() || std::ranges::any_of(options_.filters, [&](const std::string& part) { return name.contains(part); }));
+  }
+
+  [[nodiscard]] TestedFile read(const fs::path& path) const {
+    TestedFile file{.path = path};
+    for (const auto& variant : sim::load_outline(path, overrides_for("")).variants) file.variants.push_back(variant.name);
+    const fs::path snapshot = lab::snapshot_file_of(path);
+    if (options_.update && fs::is_symlink(snapshot))
+      throw sim::InputError(fmt::format("{}: a snapshot is not written through a link; remove it", snapshot.string()));
+    const auto chosen = [&](const std::string& variant) { return is_chosen(path, variant); };
+    const bool replaces_all = options_.update && std::ranges::all_of(file.variants, chosen);
+    if (!replaces_all && fs::exists(snapshot)) file.sections = lab::snapshot_sections(sim::read_user_text(snapshot));
+    file.compares = !options_.update && fs::exists(snapshot);
+    return file;
+  }
+
+  // Gives the snapshot's section, and the faults that need no snapshot.
+  [[nodiscard]] lab::Words play(const Case& test) const {
+    const TestedFile& file = files_[test.file];
+    const lab::Played played = lab::play(file.path, overrides_for(test.variant),
+                                         lab::threads_each(options_.host.threads, cases_.size()), options_.host.python);
+    const bool is_unguarded = !file.compares && !options_.update;
+    return {lab::snapshot_section(test.variant, played.record, played.writes.written()),
+            viz::failed_expectations_text(played.record) + (is_unguarded ? unexpected_failure(played.record) : "")};
+  }
+
+  void judge(TestedFile& file, const std::string& variant, const lab::Isolated& outcome) {
+    if (outcome.end == lab::Isolated::End::Rejected) {
+      if (!std::exchange(file.is_bad, true)) report_bad_file(file.path, outcome.complaint);
+    } else if (outcome.end != lab::Isolated::End::Returned) {
+      report(file.path, variant, outcome.complaint + '\n');
+    } else {
+      const std::string stored = std::exchange(file.sections[variant], outcome.words[0]);
+      report(file.path, variant, outcome.words[1] + (file.compares ? snapshot_faults(stored, outcome.words[0]) : ""));
     }
-    for (const auto& [variant, section] : stored) report(file, variant, snapshot_faults(section, ""));
-    if (options_.update) write_file(snapshot, fmt::format("{}", fmt::join(sections, "\n")));
+  }
+
+  void finish(const TestedFile& file) {
+    if (file.is_bad) return;
+    std::vector<std::string> kept;
+    for (const std::string& variant : file.variants) {
+      if (file.sections.contains(variant)) kept.push_back(file.sections.at(variant));
+    }
+    if (options_.update) write_file(lab::snapshot_file_of(file.path), fmt::to_string(fmt::join(kept, "\n")));
+    for (const auto& [variant, section] : file.sections) {
+      if (file.compares && !std::ranges::contains(file.variants, variant) && is_chosen(file.path, variant))
+        report(file.path, variant, "only the snapshot has this variant; if that is right, run again with --update\n");
+    }
   }
 
   void report(const fs::path& file, const std::string& variant, const std::string& faults) {
-    ++(faults.empty() ? passed_ : failed_);
-    print(
-        viz::printable(fmt::format("{}{}{}{}\n{}", faults.empty() ? "ok    " : "FAIL  ", file.string(),
-                                   variant.empty() ? "" : " --variant ", variant, viz::indented(faults, 6))));
+    results_.push_back({file.string(), variant.empty() ? file.stem().string() : variant, faults});
+    print(viz::printable(fmt::format("{}{}\n{}", faults.empty() ? "ok    " : "FAIL  ", case_name(file, variant),
+                                     viz::indented(faults, 6))));
+  }
+
+  void report_bad_file(const fs::path& file, const std::string& complaint) {
+    results_.push_back({file.string(), file.stem().string(), complaint, true});
+    print_error(viz::printable(viz::indented(complaint, 0)));
   }
 
   const TestOptions& options_;
-  int passed_ = 0;
-  int failed_ = 0;
-  int bad_files_ = 0;
+  std::vector<TestedFile> files_;
+  std::vector<Case> cases_;
+  std::vector<viz::TestCase> results_;
 };
 
 }  // namespace
@@ -116,8 +178,11 @@ int test(const TestOptions& options) {
   for (const std::string& path : options.paths)
     std::ranges::move(scenarios_named(path), std::back_inserter(files));
   Tester tester(options);
-  for (const fs::path& file : files) tester.test(file);
-  return tester.finish();
+  std::set<fs::path> seen;
+  for (const fs::path& file : files) {
+    if (seen.insert(fs::absolute(file).lexically_normal()).second) tester.add(file);
+  }
+  return tester.run();
 }
 
 }  // namespace firedrill::cli

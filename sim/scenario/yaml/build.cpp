@@ -3,11 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <yaml-cpp/emitter.h>
-
-#include "sim/record/json_writer.hpp"
-#include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim::yaml {
 namespace {
@@ -71,20 +67,6 @@ void emit(YAML::Emitter& out, const Node& node, bool in_list) {
   }
 }
 
-bool is_json_literal(const std::string& text) {
-  if (text == "true" || text == "false") return true;
-  const std::size_t point = text.find('.');
-  const std::string whole = text.substr(0, point);
-  const std::string fraction = point == std::string::npos ? "0" : text.substr(point + 1);
-  const auto number = parse_integer(whole);
-  return number && std::to_string(*number) == whole && !fraction.empty() &&
-         fraction.find_first_not_of("0123456789") == std::string::npos;
-}
-
-std::string json_string(const std::string& text) {
-  return JsonWriter().field("", text).text().substr(std::string_view(R"("":)").size());
-}
-
 }  // namespace
 
 NodePtr list_node(std::vector<NodePtr> items, const Place& place) {
@@ -123,18 +105,6 @@ std::string to_yaml(const Node& node) {
   out.SetNullFormat(YAML::LowerNull);
   emit(out, node, false);
   return fmt::format("{}\n", out.c_str());
-}
-
-std::string to_json(const Node& node) {
-  if (node.is(Node::Kind::Null)) return "null";
-  if (node.is(Node::Kind::Scalar))
-    return !node.quoted && is_json_literal(node.scalar) ? node.scalar : json_string(node.scalar);
-  std::vector<std::string> parts;
-  parts.reserve(node.list.size() + node.map.size());
-  for (const NodePtr& item : node.list) parts.push_back(to_json(*item));
-  for (const auto& [key, value] : node.map) parts.push_back(json_string(key->scalar) + ':' + to_json(*value));
-  const std::string inside = fmt::to_string(fmt::join(parts, ","));
-  return node.is(Node::Kind::List) ? '[' + inside + ']' : '{' + inside + '}';
 }
 
 }  // namespace firedrill::sim::yaml

@@ -15,6 +15,5 @@ NodePtr list_node(std::vector<NodePtr> items, const Place& place);
 NodePtr with_value(const NodePtr& root, std::string_view path, const NodePtr& value);
 
 std::string to_yaml(const Node& node);  // Ends in a newline.
-std::string to_json(const Node& node);  // Plain scalars that look like numbers or booleans become them.
 
 }  // namespace firedrill::sim::yaml

@@ -1,0 +1,96 @@
+#include "lab/compare/lines.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/base/text.hpp"
+
+namespace firedrill::lab {
+namespace {
+
+constexpr std::size_t kMostAlignedPairs = 4'000'000;  // Beyond this, all between the common ends is changed.
+
+constexpr auto kSilentOperators = std::to_array<std::string_view>(
+    {"AdaptiveSparkPlan", "BroadcastQueryStage", "ColumnarToRow", "InputAdapter", "Project", "ResultQueryStage",
+     "ShuffleQueryStage", "TableCacheQueryStage", "WholeStageCodegen", "WriteFiles"});
+
+std::string without_ids(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with(", [plan_id=") || rest.starts_with(", [id=")) {
+      at = std::min(text.find(']', at), text.size()) + 1;
+    } else if (rest.size() > 1 && rest[0] == '#' && rest[1] >= '0' && rest[1] <= '9') {
+      at = std::min(text.find_first_not_of("0123456789", at + 1), text.size());
+      if (text.substr(at).starts_with('L')) ++at;
+    } else {
+      plain += text[at++];
+    }
+  }
+  return plain;
+}
+
+// A scan's line is mostly about its files. What it reads and what it skips are what a plan decides.
+std::string without_file_details(std::string text) {
+  for (const auto& [from, to] : {std::pair{" Batched: ", " PartitionFilters: "}, std::pair{", ReadSchema: ", "\n"}}) {
+    const std::size_t begin = text.find(from);
+    if (begin != std::string::npos) text.erase(begin, text.find(to, begin) - begin);
+  }
+  return text;
+}
+
+void add_plan_lines(const PlanNode& node, bool details, std::size_t depth, std::vector<std::string>& lines) {
+  if (!std::ranges::any_of(kSilentOperators, [&](std::string_view name) { return node.name.starts_with(name); })) {
+    const std::string text = details ? without_file_details(without_ids(node.text)) : node.name;
+    lines.push_back(std::string(2 * depth, ' ').append(trim(text)));
+  }
+  for (const PlanNode& child : node.children)
+    add_plan_lines(child, details, depth + (node.children.size() > 1 ? 1 : 0), lines);
+}
+
+}  // namespace
+
+std::vector<std::string> line_changes(std::span<const std::string> before, std::span<const std::string> after) {
+  const auto same = [&](std::size_t old_at, std::size_t new_at) { return trim(before[old_at]) == trim(after[new_at]); };
+  while (!before.empty() && !after.empty() && same(0, 0)) {
+    before = before.subspan(1);
+    after = after.subspan(1);
+  }
+  while (!before.empty() && !after.empty() && same(before.size() - 1, after.size() - 1)) {
+    before = before.first(before.size() - 1);
+    after = after.first(after.size() - 1);
+  }
+  // The length of the longest common subsequence of each two tails.
+  const std::size_t width = after.size() + 1;
+  const bool aligns = before.size() * after.size() <= kMostAlignedPairs;
+  std::vector<int> common(aligns ? (before.size() + 1) * width : 0);
+  const auto tails = [&](std::size_t old_at, std::size_t new_at) { return aligns ? common[old_at * width + new_at] : 0; };
+  for (std::size_t old_at = aligns ? before.size() : 0; old_at-- > 0;) {
+    for (std::size_t new_at = after.size(); new_at-- > 0;) {
+      common[old_at * width + new_at] = same(old_at, new_at) ? tails(old_at + 1, new_at + 1) + 1
+                                                             : std::max(tails(old_at + 1, new_at), tails(old_at, new_at + 1));
+    }
+  }
+
+  std::vector<std::string> changes;
+  for (std::size_t old_at = 0, new_at = 0; old_at < before.size() || new_at < after.size();) {
+    const bool both = old_at < before.size() && new_at < after.size();
+    if (both && same(old_at, new_at)) {
+      ++old_at;
+      ++new_at;
+    } else if (both ? tails(old_at + 1, new_at) >= tails(old_at, new_at + 1) : old_at < before.size()) {
+      changes.push_back(std::string("- ").append(trim(before[old_at++])));
+    } else {
+      changes.push_back(std::string("+ ").append(trim(after[new_at++])));
+    }
+  }
+  return changes;
+}
+
+std::vector<std::string> plan_lines(const PlanNode& root, bool details) {
+  std::vector<std::string> lines;
+  add_plan_lines(root, details, 0, lines);
+  return lines;
+}
+
+}  // namespace firedrill::lab

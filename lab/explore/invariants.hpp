@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "lab/play.hpp"
+
+namespace firedrill::lab {
+
+struct Violation {
+  std::string invariant;  // "same_answer"
+  std::string detail;
+};
+
+// What a simulation computed, in a form that no partitioning may change: each task's output, and each
+// folder that was written. It lacks what a failure left unfinished.
+using Answer = std::map<std::string, std::string>;
+Answer answer_of(const Played& played);
+
+// After another history of failures, a task may rightly find other data.
+bool can_compare(const Answer& calm, const Answer& actual);
+
+// same_answer, and rows_written_once.
+std::optional<Violation> check_answer(const Answer& calm, const Answer& actual);
+
+// shuffle_balance, memory_within_limit, slots_within_limit and run_ends.
+std::optional<Violation> check_record(const sim::Record& record);
+
+}  // namespace firedrill::lab
