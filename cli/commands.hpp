@@ -74,6 +74,9 @@ struct TestOptions {
   std::vector<std::string> paths;
   std::vector<std::string> allowed_paths;
   bool update = false;
+  std::vector<std::string> filters;
+  std::string variant;
+  std::filesystem::path junit;
 };
 int test(const TestOptions& options);
 

@@ -35,7 +35,7 @@ std::vector<std::uint64_t> seeds_to_explore(const ExploreOptions& options) {
 }
 
 lab::ExploredScenario explored_scenario(const fs::path& file, const ExploreOptions& options) {
-  return {file, options.scenario.overrides(), options.scenario.host.python, {options.scenario.host.threads, std::chrono::seconds{options.timeout}}};
+  return {file, options.scenario.overrides(), options.scenario.host, std::chrono::seconds{options.timeout}};
 }
 
 std::string violation_text(const lab::Violation& violation) {
@@ -68,6 +68,7 @@ void save_replay(const lab::Explorer& explorer, const fs::path& file, const Expl
   add("--variant", options.scenario.variant);
   add("--scale", options.scenario.scale ? std::to_string(*options.scenario.scale) : "");
   add("--python", options.scenario.host.python.string());
+  if (!options.scenario.host.sandbox) failed.replay_command += " --no-sandbox";
   if (!is_drill && *relative.begin() == "..") add("--allow-path", fs::absolute(file).parent_path().string());
   for (const std::string& folder : options.scenario.allowed_paths) add("--allow-path", folder);
 }

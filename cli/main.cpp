@@ -7,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/regression_commands.hpp"
 #include "sim/driver/installation.hpp"
 #include "sim/scenario/scenario.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
@@ -133,8 +134,68 @@ CLI::App* add_test(CLI::App& app, TestOptions& options) {
   CLI::App& command = *app.add_subcommand("test", "Check scenarios against their expectations and snapshots");
   command.add_option("paths", options.paths, "Scenario files, folders of them, or drills")->required();
   command.add_flag("--update", options.update, "Write the snapshots instead of comparing them");
+  command.add_option("-k,--filter", options.filters, "Only those whose file or variant has this in its name")
+      ->type_name("TEXT")
+      ->allow_extra_args(false);
+  command.add_option("--variant", options.variant, "Only the variants of this name")->type_name("NAME");
+  add_path(command, "--junit", options.junit, "Write the results here too, as JUnit XML");
   add_allowed_paths(command, options.allowed_paths);
   add_host_options(command, options.host);
+  return &command;
+}
+
+void add_scenario_options(CLI::App& command, ScenarioOptions& options) {
+  command.add_option("scenario", options.name, "A YAML file, or a drill's name")->required();
+  command.add_option("--variant", options.variant, "Take this variant of it")->type_name("NAME");
+  add_integer(command, "--scale", "How many rows each generated row stands for", 1, sim::kMaxScale,
+              [&](std::int64_t scale) { options.scale = scale; });
+  add_allowed_paths(command, options.allowed_paths);
+  add_host_options(command, options.host);
+}
+
+CLI::App* add_explore(CLI::App& app, ExploreOptions& options) {
+  CLI::App& command = *app.add_subcommand("explore", "Try random clusters, settings and faults against invariants");
+  add_scenario_options(command, options.scenario);
+  add_integer(command, "--seeds", "How many to try; 100 by default", 1, 1'000'000, [&](std::int64_t seeds) { options.seeds = seeds; });
+  add_integer(command, "--first-seed", "Where they start; 0 by default", 0, INT32_MAX, [&](std::int64_t seed) { options.first_seed = seed; });
+  command.add_option("--shard", options.shard, "Try only one machine's share of them")->type_name("I/N");
+  add_integer(command, "--timeout", "Seconds of the host after which a seed counts as endless; 300 by default", 1, 86'400,
+              [&](std::int64_t seconds) { options.timeout = seconds; });
+  add_path(command, "--out", options.out, "Where shrunk failures go; this folder by default")->type_name("DIR");
+  command.add_flag("--replay", options.replay, "Check a shrunk failure against the scenario that it extends");
+  command.add_flag("--json", options.json, "Print each seed's faults, result and digest, as JSON");
+  return &command;
+}
+
+CLI::App* add_diff(CLI::App& app, DiffOptions& options) {
+  CLI::App& command = *app.add_subcommand("diff", "Show what changed between two runs");
+  add_scenario_options(command, options.before);
+  command.get_option("scenario")->description("A: a record, an event log, a scenario or a drill");
+  command.get_option("--variant")->description("B is this variant of its scenario, or of A");
+  command.add_option("other", options.after, "B; without it, two runs of A are compared");
+  command.add_option("--runs", options.runs, "Which run of each side; they are numbered from 1")->type_name("A,B");
+  command.add_flag("--json", options.json, "Print the differences as JSON");
+  return &command;
+}
+
+CLI::App* add_sweep(CLI::App& app, SweepOptions& options) {
+  CLI::App& command = *app.add_subcommand("sweep", "Simulate a scenario with each of some values");
+  add_scenario_options(command, options.scenario);
+  command.add_option("--vary", options.vary, "A Spark setting or a scenario's key; repeat it for every combination")
+      ->type_name("KEY=A,B,C")
+      ->allow_extra_args(false)
+      ->required();
+  command.add_option("--format", options.format, "What to print")->check(CLI::IsMember({"table", "csv", "json"}));
+  command.add_flag_callback("--csv", [&] { options.format = "csv"; }, "The same as --format csv");
+  command.add_flag_callback("--json", [&] { options.format = "json"; }, "The same as --format json");
+  add_path(command, "--plot", options.plot, "Write a chart here too, as SVG");
+  return &command;
+}
+
+CLI::App* add_export(CLI::App& app, ExportOptions& options) {
+  CLI::App& command = *app.add_subcommand("export", "Write a scenario's data, programs and settings for real Spark");
+  add_scenario_options(command, options.scenario);
+  add_path(command, "folder", options.folder, "A new or empty folder")->type_name("DIR")->required();
   return &command;
 }
 
@@ -183,6 +244,14 @@ int dispatch(int argc, char** argv) {
   app.add_subcommand("list", "List the bundled drills")->callback([&] { status = list(); });
   add_test(app, test_options)->callback([&] { status = test(test_options); });
   add_grade(app, grade_options)->callback([&] { status = grade(grade_options); });
+  DiffOptions diff_options;
+  SweepOptions sweep_options;
+  ExploreOptions explore_options;
+  ExportOptions export_options;
+  add_diff(app, diff_options)->callback([&] { status = diff(diff_options); });
+  add_sweep(app, sweep_options)->callback([&] { status = sweep(sweep_options); });
+  add_explore(app, explore_options)->callback([&] { status = explore(explore_options); });
+  add_export(app, export_options)->callback([&] { status = export_scenario(export_options); });
   app.add_subcommand("functions", "Print the reference page of built-in functions")->callback([&] {
     status = functions();
   });

@@ -123,8 +123,7 @@ class Tester {
   // Gives the snapshot's section, and the faults that need no snapshot.
   [[nodiscard]] lab::Words play(const Case& test) const {
     const TestedFile& file = files_[test.file];
-    const lab::Played played = lab::play(file.path, overrides_for(test.variant),
-                                         lab::threads_each(options_.host.threads, cases_.size()), options_.host.python);
+    const lab::Played played = lab::play(file.path, overrides_for(test.variant), lab::share_of(options_.host, cases_.size()));
     const bool is_unguarded = !file.compares && !options_.update;
     return {lab::snapshot_section(test.variant, played.record, played.writes.written()),
             viz::failed_expectations_text(played.record) + (is_unguarded ? unexpected_failure(played.record) : "")};

@@ -167,8 +167,9 @@ Isolated run_isolated(std::chrono::seconds time_limit, const std::function<Words
   return only;
 }
 
-int threads_each(int threads, std::size_t count) {
-  return static_cast<int>(std::max<std::size_t>(1, threads / std::max<std::size_t>(count, 1)));
+Host share_of(Host host, std::size_t count) {
+  host.threads = static_cast<int>(std::max<std::size_t>(1, host.threads / std::max<std::size_t>(count, 1)));
+  return host;
 }
 
 }  // namespace firedrill::lab

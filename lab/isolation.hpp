@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "lab/host.hpp"
+
 // Many simulations at once, each in a process of its own, so that one that aborts or never ends is a
 // result like any other. The caller must not have started a thread.
 namespace firedrill::lab {
@@ -33,7 +35,7 @@ void run_isolated(std::size_t count, const IsolationLimits& limits,
 
 Isolated run_isolated(std::chrono::seconds time_limit, const std::function<Words()>& work);
 
-// The host's threads that each of `count` simulations gets when they share `threads`.
-int threads_each(int threads, std::size_t count);
+// What each of `count` simulations gets of the host's threads.
+Host share_of(Host host, std::size_t count);
 
 }  // namespace firedrill::lab

@@ -24,6 +24,11 @@ bool Played::meets_expectations() const {
   return std::ranges::all_of(record.expectations, &sim::Expectation::holds);
 }
 
+std::string overall_result(const sim::Record& record) {
+  const auto other = std::ranges::find_if(record.runs, [](const sim::RunRecord& run) { return run.result != sim::Result::Success; });
+  return std::string(sim::result_name(other == record.runs.end() ? sim::Result::Success : other->result));
+}
+
 Played play(const std::filesystem::path& file, const sim::Overrides& overrides, const Host& host) {
   const auto play_here = [&] {
     Played played{sim::load_scenario(file, overrides)};

@@ -30,9 +30,14 @@ void for_each_stored_batch(const ColumnarFile& file, const std::function<void(co
 
 void add_columnar_rows(const ColumnarFile& file, std::uint64_t salt, Fingerprint& print) {
   const Conf conf;
+  const Schema& schema = file.footer().schema;
+  std::vector<std::size_t> by_name(schema.size());
+  std::ranges::iota(by_name, 0);
+  std::ranges::sort(by_name, {}, [&](std::size_t field) { return to_lower(schema[field].name); });
   for_each_stored_batch(file, [&](const Batch& batch) {
     std::vector<Column> columns;
-    for (const Column& column : batch.columns) {
+    for (const std::size_t field : by_name) {
+      const Column& column = batch.columns[field];
       const Column rounded = column.type().is(TypeKind::Double)
                                  ? cast_column(column, TypeKind::Float, CastMode::Legacy, conf)
                                  : column;

@@ -26,7 +26,7 @@ struct WrittenData {
 // Throws InputError rather than replace a file.
 WrittenData write_data(const FileSystem& store, const std::filesystem::path& folder);
 
-// The rows in a folder, whatever their order and however they are cut into files.
+// The rows in a folder, whatever their order and that of their columns, and however they are cut into files.
 struct Fingerprint {
   std::int64_t rows = 0;   // Those that exist.
   std::uint64_t hash = 0;  // Doubles count to 7 digits, as the order of a sum decides their last ones.

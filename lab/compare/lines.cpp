@@ -39,13 +39,13 @@ std::string without_file_details(std::string text) {
   return text;
 }
 
-void add_plan_lines(const PlanNode& node, bool details, std::size_t depth, std::vector<std::string>& lines) {
+void add_plan_lines(const PlanNode& node, std::size_t depth, std::vector<std::string>& lines) {
   if (!std::ranges::any_of(kSilentOperators, [&](std::string_view name) { return node.name.starts_with(name); })) {
-    const std::string text = details ? without_file_details(without_ids(node.text)) : node.name;
+    const std::string text = without_file_details(without_ids(node.text));
     lines.push_back(std::string(2 * depth, ' ').append(trim(text)));
   }
   for (const PlanNode& child : node.children)
-    add_plan_lines(child, details, depth + (node.children.size() > 1 ? 1 : 0), lines);
+    add_plan_lines(child, depth + (node.children.size() > 1 ? 1 : 0), lines);
 }
 
 }  // namespace
@@ -87,9 +87,9 @@ std::vector<std::string> line_changes(std::span<const std::string> before, std::
   return changes;
 }
 
-std::vector<std::string> plan_lines(const PlanNode& root, bool details) {
+std::vector<std::string> plan_lines(const PlanNode& root) {
   std::vector<std::string> lines;
-  add_plan_lines(root, details, 0, lines);
+  add_plan_lines(root, 0, lines);
   return lines;
 }
 

@@ -13,7 +13,7 @@ namespace firedrill::lab {
 std::vector<std::string> line_changes(std::span<const std::string> before, std::span<const std::string> after);
 
 // A line for each operator, indented where the tree branches. It leaves out what only wraps or projects,
-// and the ids of columns and plans, which move for no reason. Without `details` there are only names.
-std::vector<std::string> plan_lines(const PlanNode& root, bool details);
+// and the ids of columns and plans, which move for no reason.
+std::vector<std::string> plan_lines(const PlanNode& root);
 
 }  // namespace firedrill::lab

@@ -108,8 +108,7 @@ std::vector<SweepPoint> sweep(const std::filesystem::path& file, const sim::Over
       for (const std::string& value : axis.values) points.emplace_back(start).values.push_back(value);
     }
   }
-  Host share = host;
-  share.threads = threads_each(host.threads, points.size());
+  const Host share = share_of(host, points.size());
   run_isolated(
       points.size(), {.processes = host.threads},
       [&](std::size_t at) { return measure_point(play(file, overrides_at(file, overrides, axes, points[at].values), share).record); },

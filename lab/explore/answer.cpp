@@ -81,7 +81,7 @@ Answer answer_of(const Played& played) {
     for (const sim::JobTaskRecord& task : run.tasks) history += fmt::format("{} {}\n", task.task_key, sim::result_name(task.result));
     for (const sim::JobTaskRecord& task : run.tasks) {
       if (task.result != sim::Result::Success || task.attempts.empty() || !task.loop.empty()) continue;
-      answer[fmt::format("the output of task {} in run {} of {}", task.task_key, run.number, run.job)] = comparable_output(task.attempts.back());
+      answer[fmt::format("the output of task {} in run {} of {}", task.task_key, run.number + 1, run.job)] = comparable_output(task.attempts.back());
     }
   }
   const auto changes_mid_run = [&](const sim::Event& event) {

@@ -16,11 +16,6 @@ namespace {
 // The words in which a trial leaves its process. The rare paths follow them.
 enum TrialWord : std::uint8_t { kResult, kDigest, kCompared, kInvariant, kDetail, kFirstPath };
 
-std::string overall_result(const sim::Record& record) {
-  const auto other = std::ranges::find_if(record.runs, [](const sim::RunRecord& run) { return run.result != sim::Result::Success; });
-  return std::string(sim::result_name(other == record.runs.end() ? sim::Result::Success : other->result));
-}
-
 Targets targets_in(const sim::Record& record) {
   std::set<int> stages;
   std::set<std::int64_t> moments;
@@ -53,8 +48,8 @@ Trial trial_from(Choices choices, const Isolated& outcome) {
 }  // namespace
 
 Explorer::Explorer(ExploredScenario scenario) : scenario_(std::move(scenario)) {
-  const Words words = run_isolated(scenario_.limits.time, [this] {
-                        const Played calm = play(scenario_.file, overrides_with({}), scenario_.limits.processes, scenario_.python);
+  const Words words = run_isolated(scenario_.time_limit, [this] {
+                        const Played calm = play(scenario_.file, overrides_with({}), scenario_.host);
                         const Targets targets = targets_in(calm.record);
                         Words told{overall_result(calm.record), std::to_string(targets.first_ms), std::to_string(targets.last_ms),
                                    fmt::to_string(fmt::join(targets.stages, " "))};
@@ -84,7 +79,7 @@ Choices Explorer::accepted(const Choices& drawn) const {
   Choices kept;
   for (const Choice& choice : drawn) {
     kept.push_back(choice);
-    const Isolated load = run_isolated(scenario_.limits.time, [&] {
+    const Isolated load = run_isolated(scenario_.time_limit, [&] {
       sim::load_scenario(scenario_.file, overrides_with(kept));
       return Words{};
     });
@@ -94,13 +89,18 @@ Choices Explorer::accepted(const Choices& drawn) const {
 }
 
 Words Explorer::check(const std::filesystem::path& file, const sim::Overrides& overrides) const {
-  const Played played = play(file, overrides, 1, scenario_.python);
+  const auto on_threads = [this](int threads) {
+    Host host = scenario_.host;
+    host.threads = threads;
+    return host;
+  };
+  const Played played = play(file, overrides, on_threads(1));
   const std::string digest = sim::record_digest(played.record);
   const Answer answer = answer_of(played);
   std::optional<Violation> violation = check_answer(calm_answer_, answer);
   if (!violation) violation = check_record(played.record);
   if (!violation) {
-    const std::string again = sim::record_digest(play(file, overrides, 2, scenario_.python).record);
+    const std::string again = sim::record_digest(play(file, overrides, on_threads(2)).record);
     if (again != digest) violation = {"same_digest", fmt::format("the digest was {}, and {} in a second run on two threads", digest, again)};
   }
   const auto [invariant, detail] = violation.value_or(Violation{});
@@ -112,12 +112,12 @@ Words Explorer::check(const std::filesystem::path& file, const sim::Overrides& o
 void Explorer::try_each(std::size_t count, const std::function<Choices(std::size_t)>& choices_of,
                         const std::function<void(std::size_t, Trial)>& take) const {
   run_isolated(
-      count, scenario_.limits, [&](std::size_t at) { return check(scenario_.file, overrides_with(choices_of(at))); },
+      count, {scenario_.host.threads, scenario_.time_limit}, [&](std::size_t at) { return check(scenario_.file, overrides_with(choices_of(at))); },
       [&](std::size_t at, Isolated outcome) {
         Choices choices = choices_of(at);
         if (outcome.end == Isolated::End::Rejected) {
           choices = accepted(choices);
-          outcome = run_isolated(scenario_.limits.time, [&] { return check(scenario_.file, overrides_with(choices)); });
+          outcome = run_isolated(scenario_.time_limit, [&] { return check(scenario_.file, overrides_with(choices)); });
         }
         take(at, trial_from(std::move(choices), outcome));
       });
@@ -170,7 +170,7 @@ std::string Explorer::replay_text(const Trial& failed, const std::string& base) 
 }
 
 Trial Explorer::replay(const std::filesystem::path& file) const {
-  return trial_from({}, run_isolated(scenario_.limits.time, [&] { return check(file, overrides_with({})); }));
+  return trial_from({}, run_isolated(scenario_.time_limit, [&] { return check(file, overrides_with({})); }));
 }
 
 }  // namespace firedrill::lab

@@ -27,8 +27,8 @@ struct Trial {
 struct ExploredScenario {
   std::filesystem::path file;
   sim::Overrides overrides;
-  std::filesystem::path python;
-  IsolationLimits limits;
+  Host host;
+  std::chrono::seconds time_limit{};  // Of the host, for each trial.
 };
 
 class Explorer {

@@ -84,7 +84,7 @@ Verdict check_executors(const sim::ApplicationRecord& application) {
 
 Verdict check_record(const sim::Record& record) {
   for (const sim::RunRecord& run : record.runs) {
-    if (!run.ended) return Violation{"run_ends", fmt::format("run {} of {} never ended", run.number, run.job)};
+    if (!run.ended) return Violation{"run_ends", fmt::format("run {} of {} never ended", run.number + 1, run.job)};
     for (const sim::JobTaskRecord& task : run.tasks) {
       for (const sim::AttemptRecord& attempt : task.attempts) {
         if (Verdict verdict = check_shuffles(attempt.application)) return verdict;

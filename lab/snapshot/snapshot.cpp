@@ -104,7 +104,7 @@ SnapshotLines query_lines(const sim::ApplicationRecord& application) {
   std::set<SnapshotLines> seen;
   for (const sim::QueryRecord& query : application.queries) {
     if (query.plans.empty()) continue;
-    const SnapshotLines plan = plan_lines(query.plans.back().description.root, true);
+    const SnapshotLines plan = plan_lines(query.plans.back().description.root);
     if (plan.size() < 2 || !seen.insert(plan).second) continue;
     SnapshotLines& target = seen.size() <= kMostPlans ? lines : rest;
     target.push_back(fmt::format("plan {}: {}", query.id, one_line(query.description)));
@@ -197,7 +197,7 @@ SnapshotLines run_lines(const sim::Record& record) {
   for (const auto& [index, run] : std::views::enumerate(record.runs)) {
     const bool in_full = (seen.emplace(run.job, run.result).second || last_of_job[run.job] == &run) && room > 0;
     SnapshotLines& target = in_full || std::cmp_less(index, kMostRuns) ? lines : rest;
-    target.push_back(fmt::format("run {} of {}: result {}, start_ms {}, duration_ms {}", index, one_line(run.job),
+    target.push_back(fmt::format("run {} of {}: result {}, start_ms {}, duration_ms {}", index + 1, one_line(run.job),
                                  sim::result_name(run.result), sim::whole_ms(run.start), sim::whole_ms(run.duration)));
     const SnapshotLines tasks = task_lines(run, in_full ? room : 0);
     if (in_full) {
