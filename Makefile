@@ -12,7 +12,7 @@ export CCACHE_NOHASHDIR := true
 export CCACHE_COMPILERCHECK := content
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: all debug demo test lint format peers answers clean
+.PHONY: all debug demo test digests lint format peers answers clean
 
 all: build/build.ninja
 	@$(BIN)/ninja -C build -j $(JOBS) cli
@@ -28,6 +28,10 @@ test: build/build.ninja
 	build/unit_tests
 	build/firedrill test scenarios
 	$(BIN)/pytest -q tests
+
+digests: all build/sanitized/build.ninja
+	@$(BIN)/ninja -C build/sanitized -j $(JOBS) cli
+	$(BIN)/python tools/digests.py build/firedrill build/sanitized/firedrill scenarios
 
 lint: build/build.ninja
 	@$(BIN)/ninja --quiet -C build build.ninja
@@ -53,6 +57,9 @@ build/build.ninja: | .env/.ready
 
 build/debug/build.ninja: | .env/.ready
 	$(BIN)/cmake --preset debug -DCMAKE_PREFIX_PATH=$(ENV) --log-level=WARNING
+
+build/sanitized/build.ninja: | .env/.ready
+	$(BIN)/cmake --preset sanitized -DCMAKE_PREFIX_PATH=$(ENV) --log-level=WARNING
 
 .env/.ready: environment.yml
 	$(if $(CONDA),,$(error firedrill needs micromamba, mamba or conda on PATH: install one and run make again))
