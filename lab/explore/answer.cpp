@@ -14,19 +14,24 @@ namespace {
 constexpr std::string_view kDataMark = "the data in ";
 constexpr std::string_view kHistory = "the result of each run and task";
 
-// A long fraction keeps 9 digits, since the order of a sum decides its last ones. A table's cells lose their padding.
+// A long fraction keeps 9 digits, since the order of a sum decides its last ones. A table's cells lose their
+// padding.
 std::string comparable_line(std::string_view line) {
   constexpr std::ptrdiff_t kLongFraction = 12;
   std::string plain;
   while (!line.empty()) {
     double number = 0;
     const bool is_digit = line[0] >= '0' && line[0] <= '9';
-    const std::ptrdiff_t size = is_digit ? std::max<std::ptrdiff_t>(std::from_chars(line.begin(), line.end(), number).ptr - line.begin(), 1) : 1;
+    const std::ptrdiff_t size =
+        is_digit ? std::max<std::ptrdiff_t>(
+                       std::from_chars(line.begin(), line.end(), number).ptr - line.begin(), 1)
+                 : 1;
     const std::string_view word = line.substr(0, size);
     line.remove_prefix(size);
     if (word.contains('.') && (size >= kLongFraction || word.ends_with(".0") || word.contains('E'))) {
       plain += fmt::format("{:.9g}", number);
-    } else if (word != " " || !(plain.ends_with('|') || plain.ends_with(' ') || line.starts_with('|') || line.starts_with(' '))) {
+    } else if (word != " " || !(plain.ends_with('|') || plain.ends_with(' ') || line.starts_with('|') ||
+                                line.starts_with(' '))) {
       plain += word;
     }
   }
@@ -39,9 +44,10 @@ bool takes_any_rows(const PlanNode& node) {
 
 // Lines in any order, without plans, and without the tables that show() cut short from rows in no order.
 std::string comparable_output(const sim::AttemptRecord& attempt) {
-  const bool shows_any_rows = std::ranges::any_of(attempt.application.queries, [](const sim::QueryRecord& query) {
-    return !query.plans.empty() && takes_any_rows(query.plans.front().description.root);
-  });
+  const bool shows_any_rows =
+      std::ranges::any_of(attempt.application.queries, [](const sim::QueryRecord& query) {
+        return !query.plans.empty() && takes_any_rows(query.plans.front().description.root);
+      });
   std::vector<std::string> lines;
   std::size_t table_start = 0;
   int rules = 0;
@@ -63,7 +69,8 @@ std::string comparable_output(const sim::AttemptRecord& attempt) {
 // When files change at a set moment, what a run reads depends on how fast it is.
 bool races_with_data(const sim::Event& event) {
   const auto* change = std::get_if<sim::action::ChangeFiles>(&event.action);
-  return change != nullptr && (std::holds_alternative<sim::trigger::At>(event.trigger) || std::holds_alternative<sim::trigger::Every>(event.trigger) ||
+  return change != nullptr && (std::holds_alternative<sim::trigger::At>(event.trigger) ||
+                               std::holds_alternative<sim::trigger::Every>(event.trigger) ||
                                std::holds_alternative<sim::trigger::AtStage>(event.trigger));
 }
 
@@ -76,12 +83,14 @@ Answer answer_of(const Played& played) {
   std::string history;
   for (const sim::RunRecord& run : played.record.runs) {
     // A run that was queued starts later, and may find other files.
-    if (races && run.queued > sim::Duration{}) return {};
+    if (races && run.queued > Duration{}) return {};
     history += fmt::format("{} {}\n", run.job, sim::result_name(run.result));
-    for (const sim::JobTaskRecord& task : run.tasks) history += fmt::format("{} {}\n", task.task_key, sim::result_name(task.result));
+    for (const sim::JobTaskRecord& task : run.tasks)
+      history += fmt::format("{} {}\n", task.task_key, sim::result_name(task.result));
     for (const sim::JobTaskRecord& task : run.tasks) {
       if (task.result != sim::Result::Success || task.attempts.empty() || !task.loop.empty()) continue;
-      answer[fmt::format("the output of task {} in run {} of {}", task.task_key, run.number + 1, run.job)] = comparable_output(task.attempts.back());
+      answer[fmt::format("the output of task {} in run {} of {}", task.task_key, run.number + 1, run.job)] =
+          comparable_output(task.attempts.back());
     }
   }
   const auto changes_mid_run = [&](const sim::Event& event) {
@@ -117,8 +126,8 @@ std::optional<Violation> check_answer(const Answer& calm, const Answer& actual) 
     if (name.starts_with(kDataMark)) {
       const bool same_count = before.substr(0, before.find(',')) == after.substr(0, after.find(','));
       return Violation{same_count ? "same_answer" : "rows_written_once",
-                       fmt::format("{} has {}; in the calm run it has {}", name, after.empty() ? "no rows" : after,
-                                   before.empty() ? "no rows" : before)};
+                       fmt::format("{} has {}; in the calm run it has {}", name,
+                                   after.empty() ? "no rows" : after, before.empty() ? "no rows" : before)};
     }
     constexpr std::size_t kMostLines = 6;
     const std::vector<std::string> changes = line_changes(split(before, '\n'), split(after, '\n'));
