@@ -90,6 +90,32 @@ struct GradeOptions {
 };
 int grade(const GradeOptions& options);
 
+struct QuizOptions {
+  HostOptions host;
+  std::string exercise;  // For an exam, a folder or nothing.
+  std::string student;
+  std::filesystem::path answers;
+  std::filesystem::path html;
+  std::int64_t exam = 0;   // How many exercises to draw.
+  std::int64_t hints = 0;  // How many to give unasked.
+  std::optional<std::int64_t> seed;
+  std::vector<std::string> allowed_paths;
+};
+int quiz(const QuizOptions& options);
+
+struct HandoutOptions {
+  HostOptions host;
+  std::string exercise;
+  std::filesystem::path folder;
+  std::string student;
+  std::filesystem::path roster;
+  std::string format = "student";
+  bool exam = false;
+  bool hints = false;
+  std::vector<std::string> allowed_paths;
+};
+int handout(const HandoutOptions& options);
+
 int list();
 int functions();
 

@@ -103,8 +103,10 @@ void add_view_options(CLI::App& command, ViewOptions& view) {
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
   CLI::App& command = *app.add_subcommand("run", "Simulate a scenario and report what happened");
   command.add_option("scenario", options.scenario, "A YAML file, or a drill's name")->required();
-  command.add_option("--variant", options.variant, "Run this variant of it, or all side by side")->type_name("NAME");
-  command.add_option("--program", options.programs, "Run this program in place of a task's; repeat it for more")
+  command.add_option("--variant", options.variant, "Run this variant of it, or all side by side")
+      ->type_name("NAME");
+  command
+      .add_option("--program", options.programs, "Run this program in place of a task's; repeat it for more")
       ->type_name("[TASK=]FILE")
       ->allow_extra_args(false);
   command
@@ -113,7 +115,8 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
       ->allow_extra_args(false);
   add_integer(command, "--scale", "How many rows each generated row stands for", 1, sim::kMaxScale,
               [&](std::int64_t scale) { options.scale = scale; });
-  command.add_option("--student", options.student, "Give an exercise this student's figures")->type_name("ID");
+  command.add_option("--student", options.student, "Give an exercise this student's figures")
+      ->type_name("ID");
   command.add_flag("--json", options.json, "Print the record alone, as JSON");
   command.add_flag("--no-findings", options.no_findings, "Leave out the diagnosis, to work it out yourself");
   add_view_options(command, options.view);
@@ -210,12 +213,51 @@ CLI::App* add_submit(CLI::App& app, SubmitOptions& options) {
   return &command;
 }
 
+CLI::App* add_quiz(CLI::App& app, QuizOptions& options) {
+  CLI::App& command = *app.add_subcommand("quiz", "Take an exercise, or an exam of several");
+  command.add_option("exercise", options.exercise,
+                     "A YAML file or an exercise's name; with --exam, a folder");
+  command.add_option("--student", options.student, "Get this student's figures")->type_name("ID");
+  add_path(command, "--answers", options.answers, "Take the answers from this submission");
+  add_path(command, "--html", options.html, "Write the evidence as a page too");
+  add_integer(command, "--exam", "Draw this many exercises, of mixed topics", 1, 1000,
+              [&](std::int64_t count) { options.exam = count; });
+  add_integer(command, "--hints", "Give this many hints at the start", 0, 1000,
+              [&](std::int64_t count) { options.hints = count; });
+  command.get_option("--hints")->excludes("--exam");
+  add_integer(command, "--seed", "Of an exam's draw, or else of the exercise's data", 0, INT64_MAX,
+              [&](std::int64_t seed) { options.seed = seed; });
+  add_allowed_paths(command, options.allowed_paths);
+  add_host_options(command, options.host);
+  return &command;
+}
+
+CLI::App* add_handout(CLI::App& app, HandoutOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("handout", "Write an exercise out for students, Gradescope or Moodle");
+  command.add_option("exercise", options.exercise, "A YAML file, or an exercise's name")->required();
+  add_path(command, "folder", options.folder, "Where to write; nothing in it is replaced")
+      ->type_name("DIR")
+      ->required();
+  command.add_option("--student", options.student, "Use this student's figures")->type_name("ID");
+  add_path(command, "--roster", options.roster, "For each student in this CSV file or list of ids")
+      ->excludes("--student");
+  command.add_option("--format", options.format, "The last two hold the answers")
+      ->check(CLI::IsMember({"student", "gradescope", "moodle"}));
+  command.add_flag("--exam", options.exam, "Leave out the scenario to try fixes on");
+  command.add_flag("--hints", options.hints, "Add the hints");
+  add_allowed_paths(command, options.allowed_paths);
+  add_host_options(command, options.host);
+  return &command;
+}
+
 CLI::App* add_grade(CLI::App& app, GradeOptions& options) {
   CLI::App& command = *app.add_subcommand("grade", "Mark submissions to an exercise");
   command.add_option("exercise", options.exercise, "A YAML file, or an exercise's name")->required();
   command.add_option("submissions", options.submissions, "YAML files, or folders of them")->required();
   command.add_option("--format", options.format, "text, json, csv, junit, gradescope or prairielearn");
-  command.add_option("--student", options.student, "Whose work it is, whatever it says itself")->type_name("ID");
+  command.add_option("--student", options.student, "Whose work it is, whatever it says itself")
+      ->type_name("ID");
   add_allowed_paths(command, options.allowed_paths);
   add_host_options(command, options.host);
   return &command;
@@ -230,6 +272,10 @@ int dispatch(int argc, char** argv) {
   RunOptions run_options;
   SubmitOptions submit_options;
   TestOptions test_options;
+  QuizOptions quiz_options;
+  add_quiz(app, quiz_options)->callback([&] { status = quiz(quiz_options); });
+  HandoutOptions handout_options;
+  add_handout(app, handout_options)->callback([&] { status = handout(handout_options); });
   GradeOptions grade_options;
   add_run(app, run_options)->callback([&] {
     remember_typed(*app.get_subcommand("run"), run_options.view);
@@ -241,7 +287,7 @@ int dispatch(int argc, char** argv) {
     status = diagnose(diagnose_options);
   });
   add_submit(app, submit_options)->callback([&] { status = submit(submit_options); });
-  app.add_subcommand("list", "List the bundled drills")->callback([&] { status = list(); });
+  app.add_subcommand("list", "List the bundled drills and exercises")->callback([&] { status = list(); });
   add_test(app, test_options)->callback([&] { status = test(test_options); });
   add_grade(app, grade_options)->callback([&] { status = grade(grade_options); });
   DiffOptions diff_options;

@@ -19,11 +19,12 @@ class Firedrill:
     def __init__(self, folder):
         self.folder = folder
 
-    def __call__(self, *arguments, cwd=None, env=None):
+    def __call__(self, *arguments, cwd=None, env=None, typed=""):
         return subprocess.run(
             [PROGRAM, *map(str, arguments)],
             cwd=cwd or self.folder,
             env={**os.environ, "TZ": "UTC", **(env or {})},
+            input=typed,
             capture_output=True,
             encoding="utf-8",
             timeout=120,

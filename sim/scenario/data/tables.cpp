@@ -101,7 +101,8 @@ FileGroup Tables::more_files(const yaml::Node& name, const yaml::Node& rows, con
   const Size size = read_size(&rows, files, rows.place);
   const std::int64_t scale = entry.own ? this->rows(name).shape.weight() : scale_;
   const std::int64_t salt = entry.dataset->files();
-  return cut_into_files(std::make_shared<const GeneratedRows>(generate(entry, size, scale, columns, salt)), generate(entry, size, 1, columns, salt), size);
+  return cut_into_files(std::make_shared<const GeneratedRows>(generate(entry, size, scale, columns, salt)),
+                        generate(entry, size, 1, columns, salt), size);
 }
 
 Tables::Size Tables::read_size(const yaml::Node* rows, const yaml::Node* files, const Place& place) {
@@ -124,20 +125,24 @@ void Tables::add_entry(const yaml::Entry& written, const Confinement& confinemen
   } else {
     entry.columns = source->value.get();
   }
-  if (const yaml::Entry* size = fields.one_of({"rows", "per_day"}); size != nullptr && size->key->scalar == "per_day") {
+  if (const yaml::Entry* size = fields.one_of({"rows", "per_day"});
+      size != nullptr && size->key->scalar == "per_day") {
     read_daily(*size->value, fields.find("files"), entry);
   } else {
-    entry.size = read_size(entry.own ? fields.find("rows") : &fields.need("rows"), fields.find("files"), written.key->place);
+    entry.size = read_size(entry.own ? fields.find("rows") : &fields.need("rows"), fields.find("files"),
+                           written.key->place);
   }
   if (!entries_.emplace(location, std::move(entry)).second) {
     reject(written.key->place, "an earlier entry has the same location; keep one");
   }
 }
 
-std::string Tables::location_of(const yaml::Node& name) const {
-  if (!names_a_table(name)) return store_->qualify(name.text());
-  return store_->qualify(fmt::format("/tables/{}", fmt::join(read_table_name(name), ".")));
+std::string data_location(const FileSystem& store, const yaml::Node& name) {
+  if (!names_a_table(name)) return store.qualify(name.text());
+  return store.qualify(fmt::format("/tables/{}", fmt::join(read_table_name(name), ".")));
 }
+
+std::string Tables::location_of(const yaml::Node& name) const { return data_location(*store_, name); }
 
 Tables::Entry& Tables::find(const yaml::Node& name) {
   if (const auto found = entries_.find(location_of(name)); found != entries_.end()) return found->second;
@@ -154,8 +159,10 @@ std::int64_t Tables::default_scale() {
     const yaml::NodePtr added = event->at("add_files");
     if (!added || !added->at("data") || !added->at("rows")) continue;
     const yaml::NodePtr every = yaml::find_path(event, {"every"});
-    const std::int64_t times = every ? options_.until / std::max<Duration>(yaml::read_duration(*every), std::chrono::seconds(1)) : 1;
-    totals[&find(*added->at("data"))] += Int128{std::max<std::int64_t>(times, 1)} * yaml::read_integer(*added->at("rows"), 0, kMaxRows);
+    const std::int64_t times =
+        every ? options_.until / std::max<Duration>(yaml::read_duration(*every), std::chrono::seconds(1)) : 1;
+    totals[&find(*added->at("data"))] +=
+        Int128{std::max<std::int64_t>(times, 1)} * yaml::read_integer(*added->at("rows"), 0, kMaxRows);
   }
   std::int64_t scale = 1;
   for (const auto& [entry, rows] : totals) {
@@ -204,14 +211,11 @@ std::shared_ptr<const GeneratedRows> Tables::rows_at(Entry& entry, std::int64_t 
   return known->second;
 }
 
-GeneratedRows Tables::generate(Entry& entry, const Size& size, std::int64_t scale,
-                               const yaml::Node* changes, std::int64_t salt) {
+GeneratedRows Tables::generate(Entry& entry, const Size& size, std::int64_t scale, const yaml::Node* changes,
+                               std::int64_t salt) {
   const bool is_addition = &size != &entry.size;
   const std::string& location = entry.dataset->location();
-  const RandomStream random = RandomStream(options_.seed)
-                                  .derive("data")
-                                  .derive(location)
-                                  .derive(salt);
+  const RandomStream random = RandomStream(options_.seed).derive("data").derive(location).derive(salt);
   const GeneratedRows* base = is_addition ? rows_at(entry, scale, size.place).get() : nullptr;
   if (is_addition && entry.own && base->shape.rows == 0)
     reject(size.place, "there are no rows to model more files on");

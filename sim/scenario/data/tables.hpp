@@ -25,6 +25,8 @@ struct NamedTable {
   std::string location;
 };
 
+std::string data_location(const FileSystem& store, const yaml::Node& name);  // Of a key of `data`.
+
 // A scenario's `data`, read and put into a store.
 class Tables {
  public:
@@ -43,7 +45,7 @@ class Tables {
   FileGroup more_files(const yaml::Node& name, const yaml::Node& rows, const yaml::Node* files,
                        const yaml::Node* columns);
 
-   // New rows in as many files as those that more_files() gave.
+  // New rows in as many files as those that more_files() gave.
   FileGroup same_again(const yaml::Node& name, const FileGroup& model, const yaml::Node* columns);
 
   [[nodiscard]] bool has_daily_data() const;
@@ -80,7 +82,8 @@ class Tables {
   void pin(const yaml::Node& hot_key);
 
   std::shared_ptr<const GeneratedRows> rows_at(Entry& entry, std::int64_t scale, const Place& wanted_at);
-  GeneratedRows generate(Entry& entry, const Size& size, std::int64_t scale, const yaml::Node* changes, std::int64_t salt);
+  GeneratedRows generate(Entry& entry, const Size& size, std::int64_t scale, const yaml::Node* changes,
+                         std::int64_t salt);
   void count_files(std::int64_t more, const Place& place);
   FileGroup cut_into_files(std::shared_ptr<const GeneratedRows> rows, const GeneratedRows& whole,
                            const Size& size);
@@ -91,7 +94,8 @@ class Tables {
   [[nodiscard]] std::int64_t rows_of_day(const Entry& entry, std::int32_t day) const;
   [[nodiscard]] std::int32_t day_at(Duration elapsed) const;
   [[nodiscard]] std::int64_t planned_rows(const Entry& entry) const;
-  FileGroup files_like(const FileGroup& model, Entry& entry, const Size& size, const yaml::Node* columns, std::int64_t salt);
+  FileGroup files_like(const FileGroup& model, Entry& entry, const Size& size, const yaml::Node* columns,
+                       std::int64_t salt);
 
   DataOptions options_;
   std::int64_t scale_ = 1;

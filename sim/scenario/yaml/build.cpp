@@ -74,6 +74,12 @@ NodePtr list_node(std::vector<NodePtr> items, const Place& place) {
       Node{.kind = Node::Kind::List, .place = place, .list = std::move(items)});
 }
 
+NodePtr without_keys(const NodePtr& map, std::initializer_list<std::string_view> keys) {
+  Node rest = *map;
+  std::erase_if(rest.map, [&](const Entry& entry) { return std::ranges::contains(keys, entry.key->scalar); });
+  return std::make_shared<const Node>(std::move(rest));
+}
+
 NodePtr with_value(const NodePtr& root, std::string_view path, const NodePtr& value) {
   if (path.empty()) return value;
   if (std::cmp_greater(std::ranges::count(path, '.'), kMostPathSteps))

@@ -9,6 +9,7 @@
 namespace firedrill::sim::yaml {
 
 NodePtr list_node(std::vector<NodePtr> items, const Place& place);
+NodePtr without_keys(const NodePtr& map, std::initializer_list<std::string_view> keys);
 
 // `root` with the value at a dotted path such as data.s3://shop/orders/.rows or events.0.hot_key.rows.
 // A list's item is named by its position or its task_key. Missing maps are made. Throws InputError.
