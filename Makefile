@@ -41,7 +41,7 @@ format: .env/.ready
 	$(BIN)/python tools/lint.py --format $(FILES)
 
 # Checks against real Spark. PEERS picks some of tests/peers/.
-PEERS ?= queries docstrings history_server spill calibrate
+PEERS ?= queries docstrings history_server spill calibrate diagnosis
 peers: all .peers/.ready
 	@set -e; for peer in $(PEERS); do \
 	  $(BIN)/python tests/peers/$$peer.py --firedrill build/firedrill --spark $(SPARK); done
