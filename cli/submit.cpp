@@ -4,6 +4,7 @@
 #include "cli/output.hpp"
 #include "cli/report.hpp"
 #include "engine/io/file_system.hpp"
+#include "lab/diagnosis/diagnose.hpp"
 #include "sim/platform/simulate.hpp"
 #include "sim/scenario/cluster.hpp"
 #include "sim/scenario/program.hpp"
@@ -31,13 +32,14 @@ int submit(const SubmitOptions& options) {
   if (!options.master.empty()) simulation.conf["spark.master"] = options.master;
   if (!options.cluster.empty()) simulation.clusters = {sim::read_cluster_file(options.cluster)};
 
-  const sim::Record record = sim::simulate(simulation);
+  sim::Record record = sim::simulate(simulation);
   for (const std::string& notice : record.notices)
     print_error(viz::printable(fmt::format("notice: {}\n", notice)));
   if (const auto& error = record.runs.back().tasks.back().attempts.back().error) {
     print_error(viz::printable(viz::indented(error->traceback, 0)));
   }
   write_event_log(event_log, record);
+  if (!options.html.empty()) record.findings = lab::diagnose(record);
   write_page(options.html, record, {.title = options.program.filename().string()});
   return record.runs.back().result == sim::Result::Success ? kSucceeded : kFailed;
 }
