@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/progress_bar.hpp"
 #include "cli/report.hpp"
 #include "lab/play.hpp"
 #include "sim/record/json.hpp"
@@ -9,8 +10,15 @@
 #include "viz/terminal/variants.hpp"
 
 namespace firedrill::cli {
-
 namespace {
+
+lab::Played play_with_progress(const RunOptions& options, const sim::Overrides& overrides) {
+  ProgressBar bar;
+  lab::Played played =
+      lab::play(sim::find_scenario(options.scenario), overrides, options.simulation.host, bar.listener());
+  if (options.no_findings) played.record.findings.clear();
+  return played;
+}
 
 // "all" means every variant, unless one has that name.
 std::vector<std::string> variants_to_compare(const RunOptions& options, sim::Overrides overrides) {
@@ -28,15 +36,12 @@ int compare_variants(const RunOptions& options, sim::Overrides overrides,
   if (options.json || !options.simulation.event_log.empty() || view.run || !view.task.empty() ||
       !view.stage.empty())
     throw sim::InputError("--variant all: --json, --event-log, --run, --task and --stage need one variant");
-  const HostOptions& host = options.simulation.host;
   std::deque<sim::Record> records;
   std::vector<viz::Exhibit> exhibits;
   bool all_held = true;
   for (const std::string& name : names) {
     overrides.variant = name;
-    lab::Played played =
-        lab::play(sim::find_scenario(options.scenario), overrides, host);
-    if (options.no_findings) played.record.findings.clear();
+    lab::Played played = play_with_progress(options, overrides);
     all_held &= played.meets_expectations();
     exhibits.push_back({&records.emplace_back(std::move(played.record)), caption_of(played.scenario, name)});
   }
@@ -62,9 +67,7 @@ int run(const RunOptions& options) {
     overrides.then.push_back(sim::yaml::parse_text(action, "--then"));
   if (const auto names = variants_to_compare(options, overrides); !names.empty())
     return compare_variants(options, overrides, names);
-  lab::Played played =
-      lab::play(sim::find_scenario(options.scenario), overrides, host);
-  if (options.no_findings) played.record.findings.clear();
+  lab::Played played = play_with_progress(options, overrides);
   write_event_log(event_log, played.record);
   const viz::Caption caption = caption_of(played.scenario, options.variant);
   write_page(options.view.html, played.record, caption);

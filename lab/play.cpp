@@ -29,13 +29,14 @@ std::string overall_result(const sim::Record& record) {
   return std::string(sim::result_name(other == record.runs.end() ? sim::Result::Success : other->result));
 }
 
-Played play(const std::filesystem::path& file, const sim::Overrides& overrides, const Host& host) {
+Played play(const std::filesystem::path& file, const sim::Overrides& overrides, const Host& host,
+            const sim::ProgressListener& listener) {
   const auto play_here = [&] {
     Played played{sim::load_scenario(file, overrides)};
     played.scenario.simulation.options.threads = host.threads;
     played.scenario.simulation.options.python = host.python;
     played.scenario.simulation.options.sandbox = sandbox_for(file, overrides, host);
-    played.record = sim::simulate(played.scenario.simulation);
+    played.record = sim::simulate(played.scenario.simulation, listener);
     played.record.findings = diagnose(played.record);
     played.record.expectations = check_expectations(played.scenario.expect, played.record);
     return played;

@@ -4,6 +4,7 @@
 
 #include "lab/host.hpp"
 #include "lab/stored_data.hpp"
+#include "sim/platform/progress.hpp"
 #include "sim/record/record.hpp"
 #include "sim/scenario/scenario.hpp"
 
@@ -21,6 +22,7 @@ struct Played {
 std::string overall_result(const sim::Record& record);
 
 // Loads, simulates and judges a scenario. Throws InputError.
-Played play(const std::filesystem::path& file, const sim::Overrides& overrides, const Host& host);
+Played play(const std::filesystem::path& file, const sim::Overrides& overrides, const Host& host,
+            const sim::ProgressListener& listener = {});
 
 }  // namespace firedrill::lab

@@ -27,6 +27,14 @@ class Lowering {
 
  private:
   PlanPtr lowered(const PhysicalPtr& plan) {
+    PlanPtr node = runnable(plan);
+    std::shared_ptr<RowTally>& tally = scope_.tallies[plan];
+    if (!tally) tally = std::make_shared<RowTally>();
+    result_.tallies[node] = tally;
+    return node;
+  }
+
+  PlanPtr runnable(const PhysicalPtr& plan) {
     if (const auto* stage = plan->as<QueryStage>()) return read_stage(*stage, plan->output());
     if (const auto* read = plan->as<AdaptiveRead>())
       return read_shuffle(plan->output(), shuffle_stage(plan)->result->shuffle, read->slices);
@@ -110,6 +118,7 @@ class Lowering {
   PlanPtr inlined(const StagePlan& part) {
     for (const std::shared_ptr<Shuffle>& shuffle : part.shuffles) depend_on(shuffle);
     result_.caches.insert(part.caches.begin(), part.caches.end());
+    result_.tallies.insert(part.tallies.begin(), part.tallies.end());
     return part.root;
   }
 

@@ -11,6 +11,7 @@ namespace firedrill {
 
 PlanStage::PlanStage(StagePlan plan, TaskSetting setting, RowConsumer consumer)
     : plan_(std::move(plan)), setting_(std::move(setting)), consumer_(std::move(consumer)) {
+  const PlanPtr lowered = plan_.root;
   plan_.root = rewrite_up(plan_.root, [&](const PlanPtr& node) {
     runs_python |= node->is<MapInPython>() || std::ranges::any_of(node->expressions(), has_node<PythonCall>);
     operators.push_back(operator_name(node));
@@ -19,10 +20,18 @@ PlanStage::PlanStage(StagePlan plan, TaskSetting setting, RowConsumer consumer)
     scan.blocks = plan_.caches.at(scan.cache)->blocks();
     return make_plan(std::move(scan), node->children());
   });
+  find_tallies(lowered, plan_.root);
   tasks = partition_count(plan_.root);
   parents = plan_.shuffles;
   rows_.resize(tasks);
   files_.resize(tasks);
+}
+
+void PlanStage::find_tallies(const PlanPtr& lowered, const PlanPtr& rewritten) {
+  if (const auto found = plan_.tallies.find(lowered); found != plan_.tallies.end())
+    tallies_[rewritten.get()] = found->second;
+  for (std::size_t at = 0; at < lowered->children().size(); ++at)
+    find_tallies(lowered->child(at), rewritten->child(at));
 }
 
 void PlanStage::write_to(Shuffle& shuffle) {
@@ -31,7 +40,13 @@ void PlanStage::write_to(Shuffle& shuffle) {
 }
 
 TaskResult PlanStage::compute(int partition) const {
-  return run_task(plan_.root, partition, setting_, consumer_);
+  RowCounts counts;
+  TaskResult result = run_task(plan_.root, partition, setting_, consumer_, &counts);
+  if (!result.profile.error) {
+    const std::scoped_lock lock(counts_mutex_);
+    uncommitted_counts_[partition] = std::move(counts);
+  }
+  return result;
 }
 
 void PlanStage::commit(int partition, TaskResult result) {
@@ -41,6 +56,11 @@ void PlanStage::commit(int partition, TaskResult result) {
   rows_[partition] = std::move(result.rows);
   files_[partition] = std::move(result.files);
   for (const auto& block : result.blocks) plan_.caches.at(block->id.cache)->store(block);
+  const std::scoped_lock lock(counts_mutex_);
+  for (const auto& [node, rows] : uncommitted_counts_[partition]) {
+    if (const auto found = tallies_.find(node); found != tallies_.end()) found->second->set(partition, rows);
+  }
+  uncommitted_counts_.erase(partition);
 }
 
 std::vector<Batch> PlanStage::take_rows() {

@@ -2,8 +2,10 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 #include <vector>
 
+#include "engine/execution/row_tally.hpp"
 #include "engine/operators/task.hpp"
 #include "engine/runtime/runtime.hpp"
 
@@ -16,10 +18,11 @@ struct StagePlan {
   PlanPtr root;
   std::vector<std::shared_ptr<Shuffle>> shuffles;
   std::map<std::int64_t, std::shared_ptr<CacheEntry>> caches;
+  std::map<PlanPtr, std::shared_ptr<RowTally>> tallies;  // Of the nodes that the query's plan shows.
 
   template <class Node>
   [[nodiscard]] StagePlan then(Node node) const {
-    return {make_plan(std::move(node), {root}), shuffles, caches};
+    return {make_plan(std::move(node), {root}), shuffles, caches, tallies};
   }
 };
 
@@ -39,12 +42,18 @@ class PlanStage final : public Stage {
   [[nodiscard]] const std::vector<std::shared_ptr<const WrittenFiles>>& files() const { return files_; }
 
  private:
+  void find_tallies(const PlanPtr& lowered, const PlanPtr& rewritten);
+
   StagePlan plan_;
   TaskSetting setting_;
   RowConsumer consumer_;
   Shuffle* shuffle_ = nullptr;
   std::vector<std::vector<Batch>> rows_;
   std::vector<std::shared_ptr<const WrittenFiles>> files_;
+  std::map<const Plan*, std::shared_ptr<RowTally>> tallies_;
+  // A partition counts the same each time that it is computed. The tallies hear of it when it commits.
+  mutable std::mutex counts_mutex_;
+  mutable std::map<int, RowCounts> uncommitted_counts_;
 };
 
 Job whole_job(std::shared_ptr<Stage> stage);

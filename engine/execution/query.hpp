@@ -6,6 +6,7 @@
 #include <string>
 
 #include "engine/adaptive/rules.hpp"
+#include "engine/execution/row_tally.hpp"
 #include "engine/operators/task.hpp"
 #include "engine/runtime/runtime.hpp"
 
@@ -46,6 +47,7 @@ struct QueryScope {
   std::map<std::string, std::shared_ptr<StageOutput>> stages;  // By what they compute.
   std::map<JobId, std::shared_ptr<StageOutput>> running;
   std::map<std::string, NestedQuery> subqueries;
+  std::map<PhysicalPtr, std::shared_ptr<RowTally>> tallies;  // Only ever looked up.
   std::function<void()> on_plan_change;
 };
 

@@ -34,9 +34,11 @@ class Execution {
       action(query_);
     } catch (const SparkError& error) {
       cancel_stages(scope_);
+      jobs.update_query(describe(query_));
       jobs.end_query(error);
       throw;
     }
+    jobs.update_query(describe(query_));  // With the rows that were counted.
     jobs.end_query(std::nullopt);
   }
 

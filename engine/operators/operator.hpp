@@ -41,6 +41,7 @@ struct RunningTask {
   TaskResult result;
   std::deque<EvalContext> contexts;
   bool drained_a_shuffle = false;
+  RowCounts rows_out;
 };
 
 // A task, and the partition of it that an operator computes: below a union or coalesce, that is another.

@@ -9,13 +9,31 @@
 namespace firedrill {
 namespace {
 
+class CountedOperator final : public Operator {
+ public:
+  CountedOperator(OperatorPtr inner, std::int64_t& rows) : inner_(std::move(inner)), rows_(rows) {}
+
+  std::optional<Batch> next() override { return tallied(inner_->next()); }
+  std::optional<Batch> rest() override { return tallied(inner_->rest()); }
+  void stop_after(std::int64_t rows) override { inner_->stop_after(rows); }
+
+ private:
+  std::optional<Batch> tallied(std::optional<Batch> batch) {
+    if (batch) rows_ += std::min(batch->full_size_rows(), INT64_MAX - rows_);
+    return batch;
+  }
+
+  OperatorPtr inner_;
+  std::int64_t& rows_;
+};
+
 template <class... Nodes>
 OperatorPtr open_one_of(const PlanPtr& plan, const TaskScope& scope) {
   OperatorPtr opened;
   if (!((plan->is<Nodes>() && (opened = open_node(*plan->as<Nodes>(), plan, scope))) || ...)) {
     invariant_broken("an operator for " + std::string(plan->name()));
   }
-  return opened;
+  return std::make_unique<CountedOperator>(std::move(opened), scope.task().rows_out[plan.get()]);
 }
 
 void send_result(const std::vector<Batch>& batches, const TaskScope& scope) {
@@ -82,7 +100,7 @@ int partition_count(const PlanPtr& plan) {
 }
 
 TaskResult run_task(const PlanPtr& plan, int partition, const TaskSetting& setting,
-                    const RowConsumer& consumer) {
+                    const RowConsumer& consumer, RowCounts* counts) {
   RunningTask task{setting};
   WorkProfile& profile = task.result.profile;
   try {
@@ -99,6 +117,7 @@ TaskResult run_task(const PlanPtr& plan, int partition, const TaskSetting& setti
   for (work::Step& step : profile.steps) {
     if (auto* fetch = std::get_if<work::FetchShuffle>(&step)) fetch->reported = task.drained_a_shuffle;
   }
+  if (counts != nullptr) *counts = std::move(task.rows_out);
   return std::move(task.result);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -22,9 +23,12 @@ int partition_count(const PlanPtr& plan);
 // Takes a result task's rows and returns what goes to the driver, such as a sample of them.
 using RowConsumer = std::function<std::vector<Batch>(BatchStream& rows, int partition)>;
 
+// The rows that each node put out, at full size.
+using RowCounts = std::map<const Plan*, std::int64_t>;
+
 // As Stage::compute. Without a ShuffleWrite or WriteFiles root, the rows go to `consumer` or the driver.
 TaskResult run_task(const PlanPtr& plan, int partition, const TaskSetting& setting,
-                    const RowConsumer& consumer = {});
+                    const RowConsumer& consumer = {}, RowCounts* counts = nullptr);
 
 // One partition of a cached DataFrame.
 struct CacheBlock {

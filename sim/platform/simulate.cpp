@@ -5,16 +5,19 @@
 
 namespace firedrill::sim {
 
-Record simulate(const Simulation& simulation) {
+Record simulate(const Simulation& simulation) { return simulate(simulation, {}); }
+
+Record simulate(const Simulation& simulation, const ProgressListener& listener) {
   if (simulation.clusters.empty()) {
     local_settings(starting_conf(simulation, nullptr));
   } else {
     const ClusterSpec& cluster = simulation.clusters.front();
-    cluster_settings(starting_conf(simulation, &cluster), cluster.driver, cluster.single_node() ? cluster.driver : cluster.worker);
+    cluster_settings(starting_conf(simulation, &cluster), cluster.driver,
+                     cluster.single_node() ? cluster.driver : cluster.worker);
   }
 
   Workspace workspace(simulation);
-  Story(workspace).play();
+  Story(workspace, listener).play();
   workspace.clusters.terminate_all();
   return std::move(workspace.record);
 }

@@ -33,7 +33,8 @@ bool names_or_any(const std::string& wanted, const std::string& key) {
 
 }  // namespace
 
-Story::Story(Workspace& workspace) : workspace_(workspace) {
+Story::Story(Workspace& workspace, ProgressListener listener)
+    : workspace_(workspace), listener_(std::move(listener)) {
   workspace.observer = this;
   for (const Event& event : workspace.simulation.events) events_.push_back({&event});
 }
@@ -139,13 +140,22 @@ void Story::after_line(const std::string& task, int line) {
   loop_.run_for({});
 }
 
+void Story::report_progress(std::string_view subject, std::optional<int> stage, double share) const {
+  if (!listener_) return;
+  const Duration until = workspace_.simulation.until;
+  if (until > Duration{}) share = std::chrono::duration<double>(loop_.now().time_since_epoch()) / until;
+  listener_({loop_.now(), share, subject, stage});
+}
+
 void Story::stage_progressed(const std::string& task, int stage, double progress) {
+  report_progress(task, stage, progress);
   fire_where<trigger::AtStage>([&](const auto& at) {
     return at.id == stage && at.progress <= progress && names_or_any(at.task, task);
   });
 }
 
 void Story::run_ended(const std::string& job) {
+  report_progress(job, std::nullopt, 1);
   fire_where<trigger::AfterRun>([&](const auto& after) { return names_or_any(after.job, job); });
 }
 

@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "sim/platform/jobs/job_service.hpp"
+#include "sim/platform/progress.hpp"
 
 namespace firedrill::sim {
 
 // Applies a scenario's events when their triggers fire, and decides when it is all over.
 class Story final : private Workspace::Observer {
  public:
-  explicit Story(Workspace& workspace);
+  explicit Story(Workspace& workspace, ProgressListener listener = {});
 
   void arm();   // Sets the events going, but starts no job.
   void play();  // Names in a notice each event that never happened.
@@ -32,11 +33,13 @@ class Story final : private Workspace::Observer {
   void fire_where(const auto& matches);
   void repeat(Armed& armed, Duration wait);
   [[nodiscard]] Instant last_planned_moment() const;
+  void report_progress(std::string_view subject, std::optional<int> stage, double share) const;
   void wait_for_runs();
   void apply(const Action& action);
   bool strike(const Action& action);  // False if it has to wait, or found no target.
 
   Workspace& workspace_;
+  ProgressListener listener_;
   EventLoop& loop_ = workspace_.loop;
   std::vector<Armed> events_;
   std::vector<const Action*> deferred_;

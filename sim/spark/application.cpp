@@ -23,10 +23,12 @@ void Application::stop() {
 
 JobId Application::submit(Job job) {
   if (stopped_) {
-    fail(ErrorClass::Spark, "", "java.lang.IllegalStateException: Cannot call methods on a stopped SparkContext.");
+    fail(ErrorClass::Spark, "",
+         "java.lang.IllegalStateException: Cannot call methods on a stopped SparkContext.");
   }
-  SparkJobRecord record{.name = call_site,
-                        .description = job.description.empty() ? job_description.value_or("") : job.description};
+  SparkJobRecord record{
+      .name = call_site,
+      .description = job.description.empty() ? job_description.value_or("") : job.description};
   if (!open_queries_.empty()) record.query = open_queries_.back();
   return static_cast<JobId>(scheduler_.submit(job, std::move(record)));
 }
@@ -54,7 +56,8 @@ void Application::spend(const work::DriverStep& step) {
 }
 
 void Application::drop_blocks(std::int64_t cache) {
-  for (Executor& executor : environment_.executors.registered()) executor.memory.drop(environment_.own({cache}).cache);
+  for (Executor& executor : environment_.executors.registered())
+    executor.memory.drop(environment_.own({cache}).cache);
 }
 
 void Application::begin_query(const PlanDescription& plan) {
@@ -71,7 +74,13 @@ void Application::begin_query(const PlanDescription& plan) {
 
 void Application::update_query(const PlanDescription& plan) {
   FD_CHECK(!open_queries_.empty());
-  environment_.record.queries[open_queries_.back()].plans.push_back({environment_.loop.now(), plan});
+  std::vector<QueryRecord::Plan>& plans = environment_.record.queries[open_queries_.back()].plans;
+  // The same plan again has only newer row counts.
+  if (!plans.empty() && plans.back().description.text == plan.text) {
+    plans.back().description = plan;
+  } else {
+    plans.push_back({environment_.loop.now(), plan});
+  }
 }
 
 void Application::end_query(const std::optional<SparkError>& error) {

@@ -47,7 +47,7 @@ std::string cluster_text(const sim::Record& record, const sim::AttemptRecord& at
                         size_text(executors.front().heap.count()));
   text += fmt::format("; driver {}", cluster->driver_node_type);
   if (sim::whole_ms(attempt.setup) > 0)
-    text += fmt::format("; the task waited {} for it", duration_text(sim::whole_ms(attempt.setup)));
+    text += fmt::format("\nThe task waited {} for it.", duration_text(sim::whole_ms(attempt.setup)));
   if (cluster->termination_code)
     text += fmt::format("\nTerminated with {}: {}", *cluster->termination_code, cluster->termination_message);
   for (const auto& [key, value] : attempt.application.settings) {

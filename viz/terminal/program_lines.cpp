@@ -1,5 +1,8 @@
 #include "viz/terminal/program_lines.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "viz/line_marks.hpp"
@@ -25,9 +28,24 @@ std::string mark_text(const LineMark& mark) {
   return text + (mark.failed ? ", FAILED" : mark.culprit ? ", at fault" : "");
 }
 
+// Rows of a number, a mark and a line of source, which goes on in further rows if it is long.
+std::string source_table(const std::vector<TextRow>& rows, std::size_t width) {
+  constexpr std::size_t kNarrowestSource = 8;
+  std::size_t margin = 0;
+  for (const TextRow& row : rows) margin = std::max(margin, rows.back()[0].size() + row[1].size() + 6);
+  const std::size_t room = std::max(width, margin + kNarrowestSource) - margin;
+  std::vector<TextRow> parts;
+  for (const TextRow& row : rows) {
+    const std::vector<std::string> pieces = lines_of(folded(row[2], room) + '\n');
+    parts.push_back({row[0], row[1], "| " + pieces.front()});
+    for (const std::string& piece : pieces | std::views::drop(1)) parts.push_back({"", "", ": " + piece});
+  }
+  return table_text(parts, "rll");
+}
+
 }  // namespace
 
-std::string program_lines_text(const sim::AttemptRecord& attempt, bool whole) {
+std::string program_lines_text(const sim::AttemptRecord& attempt, bool whole, std::size_t width) {
   if (!attempt.program) return {};
   const std::map<int, LineMark> marks = line_marks(attempt);
   const std::vector<std::string> lines = lines_of(attempt.program->source);
@@ -38,10 +56,11 @@ std::string program_lines_text(const sim::AttemptRecord& attempt, bool whole) {
     if (found == marks.end() && !whole && lines.size() > kMostPlainLines) continue;
     const LineMark mark = found == marks.end() ? LineMark{} : found->second;
     read_metadata |= mark.kind == LineMark::Kind::Lazy && !mark.jobs.empty();
-    rows.push_back({std::to_string(number), mark_text(mark), "| " + lines[number - 1]});
+    rows.push_back({std::to_string(number), mark_text(mark), printable(lines[number - 1])});
   }
-  return table_text(rows, "rll") +
-         (read_metadata ? "* ran a job for metadata alone: a schema, or a list of files\n" : "");
+  return source_table(rows, width) +
+         (read_metadata ? wrapped("* ran a job for metadata alone: a schema, or a list of files", width)
+                        : "");
 }
 
 std::string error_text(const sim::AttemptRecord& attempt) {

@@ -140,7 +140,7 @@ class TerminalReport {
     const std::string of_attempt =
         of_task + (task.attempts.size() > 1 ? fmt::format(" (attempt {})", attempt.number + 1) : "");
     sheet_.prose("Error" + of_attempt, error_text(attempt));
-    sheet_.drawing("Program" + of_attempt, program_lines_text(attempt, in_full));
+    sheet_.drawing("Program" + of_attempt, program_lines_text(attempt, in_full, sheet_.body_width()));
     sheet_.verbatim("Output" + of_attempt, output_text(attempt));
     sheet_.verbatim("Standard error" + of_attempt, attempt.stderr_text);
     if (&attempt != &task.attempts.back())

@@ -58,16 +58,6 @@ std::string each_line(std::string_view text, const auto& change) {
   return result;
 }
 
-std::string folded(std::string_view line, std::size_t width) {
-  std::string result;
-  for (std::size_t end = offset_of_column(line, width); end < line.size();
-       end = offset_of_column(line, width)) {
-    result.append(line.substr(0, end)).append("\n");
-    line.remove_prefix(end);
-  }
-  return result.append(line);
-}
-
 // Breaks only before an option that is outside quotes.
 std::string continued(std::string_view command, std::size_t width) {
   std::string result;
@@ -91,13 +81,17 @@ std::string continued(std::string_view command, std::size_t width) {
 
 }  // namespace
 
-Screen output_screen() {
-  const bool is_terminal = isatty(STDOUT_FILENO) != 0;
+Screen output_screen() { return screen_of(STDOUT_FILENO); }
+
+Screen screen_of(int descriptor) {
+  const bool is_terminal = isatty(descriptor) != 0;
+  const bool takes_escapes = is_terminal && environment("TERM") != "dumb";
   std::size_t columns = std::strtoul(std::string(environment("COLUMNS")).c_str(), nullptr, 10);
-  if (winsize size{}; columns == 0 && is_terminal && ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
+  if (winsize size{}; columns == 0 && is_terminal && ioctl(descriptor, TIOCGWINSZ, &size) == 0)
     columns = size.ws_col;
   return {.width = columns == 0 ? kPageWidth : std::clamp(columns, Screen::kNarrowest, kWidestScreen),
-          .colour = is_terminal && environment("NO_COLOR").empty() && environment("TERM") != "dumb",
+          .colour = takes_escapes && environment("NO_COLOR").empty(),
+          .redraws = takes_escapes,
           .strict = columns != 0};
 }
 

@@ -11,12 +11,14 @@ struct Screen {
   static constexpr std::size_t kNarrowest = 40;
   std::size_t width = kPageWidth;
   bool colour = false;
-  bool strict = false;  // The width is a terminal's own, so even a program's output is folded to it.
+  bool redraws = false;  // A line can be wiped and written again.
+  bool strict = false;   // The width is a terminal's own, so even a program's output is folded to it.
 };
 
 // Of standard output: COLUMNS or the terminal's width, and colour if it is a terminal and NO_COLOR is not
 // set.
 Screen output_screen();
+Screen screen_of(int descriptor);
 
 // Sections of text. All that goes in is made printable first and painted after, so no text can steer the
 // terminal.

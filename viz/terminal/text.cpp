@@ -102,6 +102,16 @@ std::size_t offset_of_column(std::string_view line, std::size_t column) {
   return at;
 }
 
+std::string folded(std::string_view line, std::size_t width) {
+  std::string result;
+  for (std::size_t end = offset_of_column(line, width); end < line.size();
+       end = offset_of_column(line, width)) {
+    result.append(line.substr(0, end)).append("\n");
+    line.remove_prefix(end);
+  }
+  return result.append(line);
+}
+
 std::string clipped(std::string_view line, std::size_t width) {
   if (offset_of_column(line, width) == line.size()) return std::string(line);
   return std::string(line.substr(0, offset_of_column(line, width - 1))) + "…";

@@ -30,6 +30,7 @@ std::string repeated(std::string_view text, std::int64_t times);
 // In a terminal's columns, of which a Chinese character or an emoji takes two.
 std::size_t columns_of(std::string_view line);
 std::size_t offset_of_column(std::string_view line, std::size_t column);  // Where more than that many begin.
+std::string folded(std::string_view line, std::size_t width);   // Broken wherever it reaches the edge.
 std::string clipped(std::string_view line, std::size_t width);  // Ends in an ellipsis if it was too long.
 
 // Rows with their cells lined up. `alignment` has an 'l' or an 'r' for each column.

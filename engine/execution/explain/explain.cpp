@@ -60,6 +60,20 @@ class PhysicalShower {
   PhysicalShower(const Query& query, ShownCaches& caches) : query_(query), caches_(caches) {}
 
   [[nodiscard]] ShownNode show(const PhysicalPtr& plan, bool compiled) const {
+    ShownNode shown = show_node(plan, compiled);
+    if (shown.rows) return shown;  // A stage that is shown as its exchange.
+    const auto& tallies = query_.scope().tallies;
+    if (const auto tally = tallies.find(plan); tally != tallies.end()) {
+      shown.rows = tally->second->total();
+      if (shown.name == "ColumnarToRow") shown.children[0].rows = shown.rows;
+    } else if (shown.name.ends_with("Exchange") && !shown.children.empty()) {
+      shown.rows = shown.children[0].rows;
+    }
+    return shown;
+  }
+
+ private:
+  [[nodiscard]] ShownNode show_node(const PhysicalPtr& plan, bool compiled) const {
     if (const auto* stage = plan->as<QueryStage>()) return show_stage(plan, *stage);
     // An aggregate's last step computes its items itself.
     const bool is_result = plan->is<Project>() && plan->child()->is<GroupRows>() && !plan->child()->logical;
@@ -81,7 +95,6 @@ class PhysicalShower {
     return shown;
   }
 
- private:
   [[nodiscard]] ShownNode show_stage(const PhysicalPtr& plan, const QueryStage& stage) const {
     ShownNode content{.name = "ReusedExchange", .details = {counted("Output", plan->output())}};
     if (stage.reused) {
@@ -147,7 +160,7 @@ std::string physical_section(const std::string& body) { return "== Physical Plan
 
 PlanNode plan_node(const ShownNode& shown) {
   if (shown.is_heading) return plan_node(shown.children[0]);
-  PlanNode node{shown.name, shown.line};
+  PlanNode node{.name = shown.name, .text = shown.line, .rows = shown.rows};
   for (const ShownNode& child : shown.children) {
     node.children.push_back(plan_node(child));
     if (child.is_heading) break;

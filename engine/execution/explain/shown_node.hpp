@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct ShownNode {
   bool is_heading = false;        // Such as "== Final Plan ==", over its one child.
   std::vector<ShownNode> nested;  // Subqueries and cached plans.
   std::vector<ShownNode> children;
+  std::optional<std::int64_t> rows;  // That it has put out so far.
 };
 
 // Numbers the runs of operators that Spark would compile into one function.

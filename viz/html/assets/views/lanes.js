@@ -40,12 +40,12 @@ function layOutLanes(stage, executors) {
 }
 
 function stripes(context, colour) {
-  const tile = Object.assign(document.createElement("canvas"), { width: 6, height: 6 });
+  const tile = Object.assign(document.createElement("canvas"), { width: 8, height: 8 });
   const pen = tile.getContext("2d");
-  pen.fillStyle = colour("warn-fill");
-  pen.fillRect(0, 0, 6, 6);
-  pen.fillStyle = colour("warn");
-  pen.fillRect(0, 0, 2, 6);
+  pen.fillStyle = colour("spill");
+  pen.fillRect(0, 0, 8, 8);
+  pen.fillStyle = colour("spill-stripe");
+  for (let at = 0; at < 8; at++) pen.fillRect(at, 7 - at, 2, 1);
   return context.createPattern(tile, "repeat");
 }
 
@@ -76,6 +76,7 @@ function paintLanes(context, width, colour, stage, layout, { from, to }) {
   };
   const barHeight = layout.slotHeight > 3 ? layout.slotHeight - 1 : layout.slotHeight;
   const crosses = [];
+  let longest = { ms: 0 };
   paintLaneLabels(context, colour, layout, width);
   paintTimeAxis(context, colour, { from, to, left: LANE_LEFT, right: width, bottom: layout.height });
   for (const lane of layout.lanes) {
@@ -88,6 +89,7 @@ function paintLanes(context, width, colour, stage, layout, { from, to }) {
         const kind = outcome[row] ? stage.outcomes[outcome[row]].result : spill[row] ? "SPILLED" : "SUCCESS";
         // Many tasks can share a pixel, and it is painted once.
         if (kind === painted && right <= paintedTo) continue;
+        if (duration[row] > longest.ms) longest = { ms: duration[row], row, left, right, y };
         if (kind === "FAILED") crosses.push([right, y + barHeight / 2]);
         context.fillStyle = fills[kind] ?? colour("info");
         const isThin = right - left < 4;
@@ -104,6 +106,20 @@ function paintLanes(context, width, colour, stage, layout, { from, to }) {
   context.textAlign = "center";
   context.fillStyle = colour("text");
   for (const [x, y] of crosses) context.fillText("✕", Math.min(x, width - 5), y);
+  // A straggler is named, since it is what the picture is about.
+  if (
+    longest.right - longest.left > 200 &&
+    longest.ms > 3 * summaryOf(stage, "duration_ms", MEDIAN) &&
+    stage.summary.duration_ms
+  ) {
+    context.textAlign = "left";
+    const y = longest.y > 14 ? longest.y - 8 : longest.y + barHeight + 9;
+    context.fillText(
+      `task ${column(stage, "index")[longest.row]}: ${timeText(longest.ms)}`,
+      longest.left + (longest.right - longest.left) / 5,
+      y,
+    );
+  }
 }
 
 // The task under a point of the picture, if any.

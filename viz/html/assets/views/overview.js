@@ -6,13 +6,17 @@ function verdict(place) {
   const result = attempt?.stages.some((stage) => stage.result === "RUNNING") ? "RUNNING" : run.result;
   const { tone, sign, word } = statusOf(result);
   const failures = exhibit.runs.filter((each) => isFailure(each.result)).length;
+  const but =
+    tone === "good" && exhibit.findings.length > 0
+      ? `, with ${counted(exhibit.findings.length, "finding")}`
+      : "";
   const repairs = run.repairs.length ? ` and ${counted(run.repairs.length, "repair")}` : "";
   return h(
-    `section.verdict.${run.slow && tone === "good" ? "warn" : tone}`,
+    `section.verdict.${(run.slow || exhibit.findings.length > 0) && tone === "good" ? "warn" : tone}`,
     h(
       "h1",
       h("span.sign", { "aria-hidden": "true" }, sign),
-      `${word} after ${timeText(run.duration)}${repairs}`,
+      `${word} after ${timeText(run.duration)}${repairs}${but}`,
     ),
     exhibit.runs.length > 1 &&
       h(
@@ -24,6 +28,7 @@ function verdict(place) {
     attempt?.error &&
       h(
         "p",
+        task.result === "SUCCESS" && "An earlier attempt failed: ",
         h(
           "a",
           { href: link(place, "task") },

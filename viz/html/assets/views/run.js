@@ -37,7 +37,12 @@ function runView(place) {
   return [
     heading(`Run ${run.number} of ${run.job}`, status(run.result)),
     tiles(
-      ["Duration", timeText(run.duration), exhibit.runs.length > 1 && baselineText(exhibit, run)],
+      [
+        run.repairs.length ? "Duration before repairs" : "Duration",
+        timeText(run.working),
+        baselineText(exhibit, run),
+      ],
+      run.repairs.length > 0 && ["Until the last repair ended", timeText(run.duration)],
       ["Started", dateText(exhibit, run.start), run.trigger && wordsOf(run.trigger)],
       run.queued > 0 && ["Queued", timeText(run.queued)],
       run.runAs && ["Run as", run.runAs],

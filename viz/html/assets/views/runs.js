@@ -64,8 +64,8 @@ function matrixCard(place, job) {
     );
   const keys = [...new Set(runs.flatMap((run) => run.tasks.map((task) => task.key)))];
   const results = new Set(runs.flatMap((run) => run.tasks.map(taskResult)));
-  const scale = timeTicks(0, top, 4).map((at) =>
-    h("span", { style: { bottom: percent(at, top) } }, at ? timeText(at) : "0"),
+  const scale = timeTicks(1, top, 5).map((at) =>
+    h("span", { style: { bottom: percent(at, top) } }, timeText(at)),
   );
   const page = (text, upto) => h("a.button", { href: link(place, "runs", { upto }) }, text);
   return card(

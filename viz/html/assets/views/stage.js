@@ -40,7 +40,7 @@ function summaryCard(stage) {
       ["Metric", (metric) => metric.label, "figure"],
       ...["Min", "25th", "Median", "75th", "Max", "Total"].map(figure),
       ["Max ÷ median", (metric) => spreadTag(stage.summary[metric.name]), "number"],
-      ["Spread, from 0 to max", (metric) => boxPlot(stage.summary[metric.name]), "wide"],
+      ["Spread", (metric) => boxPlot(stage.summary[metric.name]), "wide"],
     ]),
   );
 }

@@ -7,6 +7,7 @@ const TALLEST_SCROLL = 8_000_000; // Browsers limit an element's height.
 function taskColumns(stage) {
   const outcomeCell = (at) =>
     h("span", { title: stage.outcomes[at].reason }, status(stage.outcomes[at].result));
+  const isMinor = ({ name }) => name !== "duration_ms" && !name.endsWith("_bytes");
   return [
     { name: "index", label: "Task", text: String },
     stage.columns.attempt && { name: "attempt", label: "Attempt", text: String },
@@ -18,7 +19,8 @@ function taskColumns(stage) {
     { name: "outcome", label: "Result", text: outcomeCell },
     { name: "executor", label: "Executor", text: String },
     { name: "launch", label: "Started at", text: timeText },
-    ...METRICS.filter((metric) => stage.columns[metric.name]),
+    // What shows skew and spill comes first, since a narrow window hides the last columns.
+    ...METRICS.filter((metric) => stage.columns[metric.name]).sort((a, b) => isMinor(a) - isMinor(b)),
   ].filter(Boolean);
 }
 
