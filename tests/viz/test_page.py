@@ -150,9 +150,8 @@ def test_scrubber_table_and_variants_of_a_skewed_stage(show):
 
 def test_markup_stays_text(show):
     markup = json.dumps(MARKUP)
-    program = json.dumps(
-        f"print({markup})\nspark.range(1).selectExpr('id as `{MARKUP}`').collect()\nraise ValueError({markup})"
-    )
+    select = f"spark.range(1).selectExpr('id as `{MARKUP}`').collect()"
+    program = json.dumps(f"print({markup})\n{select}\nraise ValueError({markup})")
     page = show(
         f"title: {markup}\nabout: {markup}\nprogram: {program}\nvariants: {{{markup}: {{}}}}\n",
         "",
