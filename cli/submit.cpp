@@ -30,7 +30,7 @@ int submit(const SubmitOptions& options) {
       .print_error = print_error,
   };
   if (!options.master.empty()) simulation.conf["spark.master"] = options.master;
-  if (!options.cluster.empty()) simulation.clusters = {sim::read_cluster_file(options.cluster)};
+  if (!options.cluster.empty()) sim::read_cluster_file(options.cluster, simulation);
 
   sim::Record record = sim::simulate(simulation);
   for (const std::string& notice : record.notices)

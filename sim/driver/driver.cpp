@@ -35,6 +35,17 @@ class ScratchFolder {
   std::string path_;
 };
 
+Json describe_installed(const Installed& installed) {
+  Json json{{"packages", Json::array()}, {"data_sources", Json::object()}, {"variables", installed.variables}};
+  for (const auto& [folder, name, version, files] : installed.packages) {
+    json["packages"].push_back({{"folder", folder}, {"name", name}, {"version", version}, {"files", *files}});
+  }
+  for (const auto& [name, source] : installed.data_sources) {
+    json["data_sources"][name] = {{"stores", source.stores}, {"error", source.error}};
+  }
+  return json;
+}
+
 // What the driver and its workers both need to know.
 Json process_settings(const Program& program, const DriverOptions& options,
                       const std::optional<ScratchFolder>& scratch) {
@@ -50,6 +61,7 @@ Json process_settings(const Program& program, const DriverOptions& options,
   }
   return {{"seed", options.seed},
           {"user_folders", folders},
+          {"installed", describe_installed(program.installed)},
           // Another interpreter finds its own.
           {"packages", options.python.empty() ? Json(installation().python_packages.string()) : Json()},
           {"working_folder", program.in_scenario ? Json(scratch ? scratch->path() : "/") : Json()},

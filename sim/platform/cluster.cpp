@@ -1,51 +1,151 @@
 #include "sim/platform/cluster.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
+#include "sim/kernel/strand.hpp"
+
 namespace firedrill::sim {
-namespace {
 
-constexpr Duration kAutoscaleInterval = std::chrono::seconds(1);
-constexpr int kDriverNode = -1;
+// Keeps the cluster from stopping for lack of work.
+class Cluster::InUse {
+ public:
+  explicit InUse(Cluster& cluster) : cluster_(cluster) {
+    ++cluster.tasks_;
+    cluster.idle_ = {};
+  }
+  InUse(const InUse&) = delete;
+  InUse& operator=(const InUse&) = delete;
+  ~InUse() {
+    const std::optional<Duration> patience = cluster_.spec_.autotermination;
+    if (--cluster_.tasks_ > 0 || !patience || cluster_.record_.run) return;
+    cluster_.idle_ = cluster_.loop_.after(*patience, [&cluster = cluster_] { cluster.terminate("INACTIVITY: no task has used it."); });
+  }
 
-}  // namespace
+ private:
+  Cluster& cluster_;
+};
 
-Cluster::Cluster(EventLoop& loop, ClusterSpec spec, ClusterRecord& record)
-    : loop_(loop),
-      spec_(std::move(spec)),
-      record_(record),
-      driver_(loop, kDriverNode, "driver", spec_.driver) {
+Cluster::Cluster(const ClusterSurroundings& around, ClusterSpec spec, ClusterRecord& record)
+    : around_(around), spec_(std::move(spec)), record_(record) {
   record_.key = spec_.key + spec_.name_suffix;
-  record_.node_type = spec_.worker.name;
-  record_.driver_node_type = spec_.driver.name;
-  record_.workers = spec_.workers;
+  record_.kind = spec_.serverless_start ? ClusterKind::Serverless : record.run ? ClusterKind::Job : ClusterKind::AllPurpose;
 }
 
 void Cluster::log(std::string type, std::string message) {
   record_.events.push_back({loop_.now(), std::move(type), std::move(message)});
 }
 
-std::optional<SetupFailure> Cluster::prepare(const std::vector<Library>& libraries, Program* /*program*/) {
-  if (!libraries.empty()) not_supported("libraries");
+std::optional<SetupFailure> Cluster::prepare(const std::vector<Library>& libraries, Program* program, RunPass pass) {
+  const InUse use(*this);
   if (state_ == State::Defined) {
-    state_ = State::Pending;
     log("CREATING", fmt::format("Requested a driver and {} workers.", spec_.workers));
-    arrivals_.push_back(loop_.after(costs::kStartNode, [this] {
-      for (int count = 0; count < spec_.workers; ++count) add_worker();
-      state_ = State::Running;
-      log("RUNNING", "The cluster is running.");
-    }));
+    start();
   }
-  loop_.run_until([this] { return state_ == State::Running; });
-  return std::nullopt;
+  // It goes round again if the cluster restarts, or its scripts change, before the task has begun.
+  while (true) {
+    loop_.run_until([this] { return state_ != State::Pending; });
+    const Life& life = lives_.back();
+    if (life.end) return life.end;
+    if (scripts_ != fetch_scripts(spec_, around_.platform)) {
+      state_ = State::Pending;
+      run_scripts([this] { state_ = State::Running; });
+      continue;
+    }
+
+    std::expected<Installed, std::string> installed = installer_->install(spec_.libraries, libraries, pass);
+    loop_.run_for(installer_->ready() - loop_.now());
+    if (life.end) continue;
+    if (!installed) return SetupFailure{"LIBRARY_INSTALLATION_ERROR", "LibraryInstallationError", installed.error()};
+    installed->variables = spec_.variables;
+    if (program != nullptr) program->installed = std::move(*installed);
+    return std::nullopt;
+  }
 }
 
-void Cluster::terminate() {
-  if (std::exchange(state_, State::Terminated) == State::Terminated) return;
-  arrivals_.clear();
-  log("TERMINATING", "The run has ended.");
+std::optional<SetupFailure> Cluster::host(Callback work) {
+  const InUse use(*this);
+  const Life& life = lives_.back();
+  const Strand strand(loop_, std::move(work));
+  loop_.run_until([&] { return strand.ended() || life.end; });
+  return strand.ended() ? std::nullopt : life.end;
+}
+
+void Cluster::start() {
+  state_ = State::Pending;
+  lives_.emplace_back(loop_, spec_.driver);
+  record_.node_type = spec_.worker.name;
+  record_.driver_node_type = spec_.driver.name;
+  record_.workers = spec_.workers;
+  record_.spark_version = spec_.spark_version;
+  record_.tags = spec_.tags;
+
+  std::optional<RuntimeImage> runtime = around_.platform.repository.find_runtime(spec_.spark_version);
+  if (!runtime) {
+    return fail({"INVALID_ARGUMENT", fmt::format("Invalid spark version {}.", spec_.spark_version)}, "INVALID_CLUSTER_REQUEST");
+  }
+  installer_.emplace(loop_, around_.platform.repository, std::move(*runtime), record_);
+  const std::expected<Cloud::Grant, Cloud::Refusal> grant = around_.cloud.acquire(spec_, true, spec_.workers, 0);
+  if (!grant) {
+    steps_.push_back(loop_.after(grant.error().takes, [this, reason = grant.error().reason] { fail(reason); }));
+    return;
+  }
+  steps_.push_back(loop_.after(grant->takes, [this, leases = lease(grant->machines)] {
+    run_scripts([this, leases] { start_spark(leases); });
+  }));
+}
+
+void Cluster::run_scripts(Callback then) {
+  scripts_ = fetch_scripts(spec_, around_.platform);
+  if (scripts_.empty()) return then();
+  log("INIT_SCRIPTS_STARTED", fmt::format("Running {} init script{}.", scripts_.size(), scripts_.size() == 1 ? "" : "s"));
+  const ScriptsRun run(scripts_, loop_.now());
+  steps_.push_back(loop_.at(run.end, [this, run, then = std::move(then)] mutable {
+    record_.init_scripts = run.records;
+    log("INIT_SCRIPTS_FINISHED", run.failure ? run.failure->message : "All init scripts succeeded.");
+    run.failure ? fail(*run.failure) : then();
+  }));
+}
+
+void Cluster::start_spark(const Leases& leases) {
+  if (const std::optional<std::string> error = startup_error(spec_, around_.conf)) {
+    return fail({"SPARK_STARTUP_FAILURE", "Spark did not start, because of its configuration: " + *error});
+  }
+  for (Lease* each : leases) join(*each);
+  state_ = State::Running;
+  log("RUNNING", "The cluster is running.");
+}
+
+void Cluster::restart() {
+  if (state_ != State::Pending && state_ != State::Running) return;
+  log("EDITED", "The cluster's definition was changed.");
+  end_life({"CLUSTER_ERROR", "ClusterError", fmt::format("Cluster {} was edited, and restarted while the task ran.", record_.key)});
+  log("RESTARTING", fmt::format("Requested a driver and {} workers.", spec_.workers));
+  start();
+}
+
+void Cluster::terminate(std::string why) {
+  const State was = std::exchange(state_, State::Terminated);
+  if (was == State::Terminated || was == State::Defined) return;
+  end_life({"CLUSTER_ERROR", "ClusterError", fmt::format("Cluster {} was terminated. {}", record_.key, why)});
+  log("TERMINATING", std::move(why));
+}
+
+void Cluster::fail(const Termination& reason, std::string task_code) {
+  record_.termination_code = reason.code;
+  record_.termination_type = reason.type;
+  record_.termination_message = reason.message;
+  terminate(fmt::format("{} ({}): {}", reason.code, reason.type, reason.message));
+  lives_.back().end->code = std::move(task_code);
+}
+
+void Cluster::end_life(SetupFailure for_tasks) {
+  lives_.back().end = std::move(for_tasks);
+  give_back([](const Lease&) { return true; }, true);
+  steps_.clear();
+  requested_ = 0;
+  backoff_ = {};
+  next_resize_ = {};
+  autoscaling_.reset();
 }
 
 SparkSettings Cluster::settings_for(const Conf& conf) const {
@@ -56,29 +156,14 @@ void Cluster::attach(Application& application, const Conf& conf) {
   applications_.push_back(&application);
   if (std::exchange(executors_, application.share_executors())) return;
   if (spec_.single_node()) {
-    application.executors().start_on(driver_);
+    application.executors().start_on(driver());
     return;
   }
-  for (Node& node : workers_) {
+  for (Node& node : lives_.back().workers) {
     if (!node.gone()) application.executors().start_on(node);
     if (!node.reachable()) application.executors().expect_timeout(node);
   }
-
-  int least = spec_.workers;
-  int most = spec_.max_workers.value_or(spec_.workers);
-  if (conf.flag("spark.dynamicAllocation.enabled")) {
-    const auto within = [&](std::string_view key, int lowest) {
-      return static_cast<int>(std::clamp<std::int64_t>(conf.integer(key), lowest, std::max(most, lowest)));
-    };
-    most = within("spark.dynamicAllocation.maxExecutors", 1);
-    least = within("spark.dynamicAllocation.minExecutors", 0);
-  }
-  if (least == most) return;
-  autoscaling_ = {.least = least,
-                  .most = most,
-                  .backlog_timeout = conf.duration("spark.dynamicAllocation.schedulerBacklogTimeout"),
-                  .idle_timeout = conf.duration("spark.dynamicAllocation.executorIdleTimeout")};
-  autoscale();
+  begin_autoscaling(conf);
 }
 
 void Cluster::detach(Application& application) {
@@ -87,91 +172,6 @@ void Cluster::detach(Application& application) {
   executors_ = nullptr;
   autoscaling_.reset();
   next_look_ = {};
-}
-
-Node* Cluster::find_worker(int id) {
-  return id >= 0 && id < std::ssize(workers_) && !workers_[id].gone() ? &workers_[id] : nullptr;
-}
-
-int Cluster::workers() const {
-  return requested_ + static_cast<int>(std::ranges::count(workers_, false, &Node::gone));
-}
-
-void Cluster::add_worker() {
-  const int id = static_cast<int>(workers_.size());
-  Node& node = workers_.emplace_back(loop_, id, fmt::format("worker-{}", id), spec_.worker);
-  if (executors_) executors_->start_on(node);
-}
-
-void Cluster::request_workers(int count, std::string_view cause) {
-  requested_ += count;
-  log("RESIZING", fmt::format("Resizing to {} workers ({}).", workers(), cause));
-  arrivals_.push_back(loop_.after(costs::kStartNode, [this, count] {
-    requested_ -= count;
-    for (int added = 0; added < count; ++added) add_worker();
-    log("UPSIZE_COMPLETED", fmt::format("The cluster has {} workers.", workers() - requested_));
-  }));
-}
-
-void Cluster::lose(Node& node) {
-  node.cut_off(Duration::max());
-  if (executors_) executors_->expect_timeout(node);
-  log("NODES_LOST", fmt::format("Lost {}.", node.host()));
-  request_workers(1, "AUTORECOVERY");
-}
-
-int Cluster::count_tasks(int (TaskScheduler::*count)() const) const {
-  int total = 0;
-  for (const Application* application : applications_) total += (application->tasks().*count)();
-  return total;
-}
-
-void Cluster::autoscale() {
-  if (!autoscaling_) return;
-  grow(*autoscaling_);
-  shrink(*autoscaling_);
-
-  // It looks less often the longer nothing changes, so that a quiet year is not 31 million looks.
-  const std::pair load(
-      count_tasks(&TaskScheduler::pending_tasks) + count_tasks(&TaskScheduler::running_tasks), workers());
-  if (std::exchange(autoscaling_->load, load) != load) autoscaling_->load_since = loop_.now();
-  const Duration pause = std::max(kAutoscaleInterval, (loop_.now() - autoscaling_->load_since) / 1000);
-  if (loop_.now() < Instant::max()) next_look_ = loop_.after(pause, [this] { autoscale(); });
-}
-
-void Cluster::grow(Autoscaling& scaling) {
-  const int pending = count_tasks(&TaskScheduler::pending_tasks);
-  const int running = count_tasks(&TaskScheduler::running_tasks);
-  const SparkSettings& settings = applications_.front()->settings();
-  const int slots = settings.slots * settings.executors_per_node;
-  const int needed = std::min((pending + running + slots - 1) / slots, scaling.most);
-  if (pending == 0 || needed <= workers()) {
-    scaling.backlog_since.reset();
-    scaling.step = 1;
-    return;
-  }
-  if (!scaling.backlog_since) scaling.backlog_since = loop_.now();
-  if (loop_.now() - *scaling.backlog_since < scaling.backlog_timeout) return;
-  request_workers(std::min(scaling.step, needed - workers()), "AUTOSCALE");
-  scaling.step *= 2;
-  scaling.backlog_since = loop_.now();
-}
-
-void Cluster::shrink(Autoscaling& scaling) {
-  for (Node& node : workers_) {
-    if (node.gone()) continue;
-    Instant& last_needed = scaling.last_needed.try_emplace(node.id(), loop_.now()).first->second;
-    if (workers() <= scaling.least ||
-        std::ranges::any_of(applications_, [&](Application* each) { return each->needs(node); }))
-      last_needed = loop_.now();
-    const bool idle = loop_.now() > last_needed && loop_.now() - last_needed >= scaling.idle_timeout;
-    if (!idle) continue;
-    node.cut_off(Duration::max());
-    for (Executor& executor : executors_->on(node)) {
-      executors_->remove(executor, {"Executor killed by driver: it was idle."});
-    }
-    log("RESIZING", fmt::format("Resizing to {} workers (AUTOSCALE).", workers()));
-  }
 }
 
 }  // namespace firedrill::sim

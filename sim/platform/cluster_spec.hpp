@@ -20,11 +20,7 @@ const NodeType& default_node_type();  // 4 cores.
 // rates are those of the default type, by core.
 NodeType custom_node_type(std::string name, int cores, Bytes memory);
 
-// Which nodes are spot instances.
-struct SpotPolicy {
-  int first_on_demand = 1;  // Counting from the driver.
-  bool fall_back = false;   // To on demand, when the cloud has none.
-};
+enum class Availability { OnDemand, Spot, SpotWithFallback };
 
 struct InitScript {
   std::string path;
@@ -40,6 +36,7 @@ struct ClusterSpec {
   Conf::Entries spark_conf;
   std::string name_suffix;  // A repair makes a job cluster anew: "_v1".
 
+  std::optional<NodeType> own_driver;  // If unset, `driver` follows `worker` through edits.
   std::string spark_version = "17.3.x-scala2.13";
   std::vector<Library> libraries;
   std::vector<InitScript> init_scripts;
@@ -48,7 +45,8 @@ struct ClusterSpec {
   std::string pool;
   std::string driver_pool;  // Empty for the workers'.
   std::string role;         // The instance profile.
-  std::optional<SpotPolicy> spot;
+  Availability availability = Availability::OnDemand;
+  int first_on_demand = 1;  // Counting from the driver.
   std::optional<Duration> autotermination;
   std::optional<Duration> serverless_start;  // Set for serverless compute, which asks the cloud for nothing.
   std::map<std::string, std::string>

@@ -10,10 +10,9 @@ Record simulate(const Simulation& simulation) { return simulate(simulation, {});
 Record simulate(const Simulation& simulation, const ProgressListener& listener) {
   if (simulation.clusters.empty()) {
     local_settings(starting_conf(simulation, nullptr));
-  } else {
-    const ClusterSpec& cluster = simulation.clusters.front();
-    cluster_settings(starting_conf(simulation, &cluster), cluster.driver,
-                     cluster.single_node() ? cluster.driver : cluster.worker);
+  } else if (const ClusterSpec& cluster = simulation.clusters.front(); !startup_error(cluster)) {
+    // A cluster's own settings fail its start. These are the command line's.
+    cluster_settings(starting_conf(simulation, &cluster), cluster.driver, cluster.single_node() ? cluster.driver : cluster.worker);
   }
 
   Workspace workspace(simulation);

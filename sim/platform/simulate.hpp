@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/platform/compute/platform.hpp"
 #include "sim/platform/events.hpp"
 #include "sim/record/record.hpp"
 
@@ -37,6 +38,7 @@ struct Simulation {
   // Shared ones, of which the first is the default. With none, Spark runs in local mode as spark.master
   // says: "local[N]" or "local[N,FAILURES]".
   std::vector<ClusterSpec> clusters;
+  Platform platform;
   Conf::Entries conf;  // From the command line, spark.master among them. Overrides a cluster's.
   std::vector<Event> events;
   std::vector<std::string> notices;  // From reading the scenario.

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/values/calendar.hpp"
+#include "sim/scenario/compute/compute_actions.hpp"
 #include "sim/scenario/data/values.hpp"
 #include "sim/scenario/jobs/job_actions.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
@@ -164,6 +165,12 @@ constexpr auto kActionReaders = std::to_array<std::pair<std::string_view, Action
     {"cancel", read_cancel},
     {"edit_job", read_edit_job},
     {"flaky", read_flaky},
+    {"edit_cluster", read_edit_cluster},
+    {"install_library", read_install_library},
+    {"remove_library", read_remove_library},
+    {"set_script", read_set_script},
+    {"edit_cloud", read_edit_cloud},
+    {"reclaim_spot", read_reclaim_spot},
 });
 
 yaml::Keys action_keys() {

@@ -14,6 +14,7 @@ namespace firedrill::sim {
 struct EventScope {
   Tables& tables;
   JobReader& jobs;
+  const ComputeReader& compute;
   const Simulation& simulation;
   // Of the event that is being read, or null. `job` and `cluster` may be written beside its action or inside.
   const yaml::Node* job = nullptr;

@@ -4,7 +4,6 @@
 
 #include "engine/base/text.hpp"
 #include "engine/catalog/metastore.hpp"
-#include "sim/scenario/cluster.hpp"
 #include "sim/scenario/drills.hpp"
 #include "sim/scenario/event_reader.hpp"
 #include "sim/scenario/vary.hpp"
@@ -18,13 +17,13 @@ constexpr int kMaxExtendsDepth = 16;
 // A variant has the same keys as a scenario, but for the two that bring in more.
 yaml::Fields scenario_fields(const yaml::Node& node, bool is_variant) {
   yaml::Keys keys{"title",   "about",      "seed",   "start",     "scale",  "python_path",
-                  "cluster", "node_types", "data",   "program",   "events", "expect",
+                  "data",   "program",   "events", "expect",
                   "jobs",    "include",    "bundle", "stand_ins", "until"};
+  std::ranges::copy(ComputeReader::scenario_keys(), std::back_inserter(keys));
   if (!is_variant) keys.insert(keys.end(), {"extends", "variants", "exercise"});
   return {node,
           is_variant ? "a variant" : "the scenario",
-          keys,
-          {"cloud", "scripts", "packages", "runtimes"}};
+          keys};
 }
 
 std::filesystem::path find_base(const yaml::Node& name, const Confinement& confinement) {
@@ -126,7 +125,7 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
   const yaml::Node* start = fields.find("start");
   simulation.start_micros = start != nullptr ? yaml::read_timestamp(*start) : kDefaultStartMicros;
   simulation.options.seed = data_options.seed;
-  simulation.clusters = {read_cluster(fields.find("cluster"), fields.find("node_types"))};
+  ComputeReader compute(*root, confinement, simulation);
   simulation.conf = overrides.conf;
   simulation.files = memory_file_system([start = simulation.start_micros, elapsed = simulation.elapsed] {
     return micros_since_1970(start, Instant{*elapsed});
@@ -140,8 +139,8 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
   const auto tables = std::make_shared<Tables>(fields.find("data"), data_options, confinement, simulation.files);
   for (const NamedTable& table : tables->named_tables())
     simulation.metastore->attach(table.name, table.location);
-  JobReader jobs(*root, fields, confinement, overrides.programs, simulation);
-  EventScope scope{*tables, jobs, simulation};
+  JobReader jobs(*root, fields, confinement, overrides.programs, compute, simulation);
+  EventScope scope{*tables, jobs, compute, simulation};
   simulation.events = read_events(fields.items("events"), overrides.then, scope);
   add_daily_arrivals(tables, simulation);
   jobs.check_stand_ins();

@@ -65,7 +65,7 @@ class Attempt {
   }
 
   Cluster* find_cluster(const task::Code& code) {
-    if (!task_.compute && !code.program) return nullptr;
+    if (!task_.compute && !code.program && task_.libraries.empty()) return nullptr;
     const Compute compute = task_.compute.value_or(Compute());
     if (compute.scope == Compute::Scope::Shared) return workspace_.clusters.shared(compute.key);
     if (compute.scope == Compute::Scope::Run) return &run_.job_cluster(compute.key);
@@ -93,13 +93,17 @@ class Attempt {
     });
     if (cluster != nullptr) {
       record_.cluster = cluster->id();
-      const std::optional<SetupFailure> failure =
-          cluster->prepare(task_.libraries, program ? &*program : nullptr);
+      const std::optional<SetupFailure> failure = cluster->prepare(task_.libraries, program ? &*program : nullptr, {run_.record.id, record_.repair});
       record_.setup = workspace_.loop.now() - record_.start;
       if (failure) return fail_with(failure->code, failure->type, failure->message);
     }
     if (program) record_.program = std::make_shared<const Program>(*program);
+    if (cluster == nullptr) return work_on(cluster, code, program);
+    const std::optional<SetupFailure> failure = cluster->host([&] { work_on(cluster, code, program); });
+    if (failure) fail_with(failure->code, failure->type, failure->message);
+  }
 
+  void work_on(Cluster* cluster, const task::Code& code, const std::optional<Program>& program) {
     RandomStream luck = random_.derive("flaky");
     if (const action::Flaky* flaky = run_.service.flakiness(run_.record.job, task_.key);
         flaky != nullptr && luck.unit() < flaky->probability) {

@@ -20,6 +20,7 @@ struct Requirement {
   std::vector<Specifier> specifiers;
   std::string text;     // As written, without its marker.
   bool applies = true;  // Whether its marker holds for CPython 3.12 on Linux.
+  bool upgrade = false;  // pip's --upgrade: what is installed is not preferred.
 
   [[nodiscard]] bool admits(const Version& version) const;
   [[nodiscard]] bool names_a_prerelease() const;

@@ -60,8 +60,10 @@ class Resolver {
                                     [](const PackagePtr& each) { return !each->version.is_prerelease(); });
     }
     if (const auto present = installed_.find(name); present != installed_.end()) {
+      const bool upgrade = std::ranges::any_of(demands, &Requirement::upgrade, &Demand::requirement);
       std::erase(found, present->second);
-      found.insert(found.begin(), present->second);
+      const auto is_better = [&](const PackagePtr& each) { return upgrade && each->version > present->second->version; };
+      found.insert(std::ranges::find_if_not(found, is_better), present->second);
     }
     for (const Demand& each : demands) {
       std::erase_if(found,

@@ -15,15 +15,13 @@ struct ComputeContext;
 
 // Reads all that a scenario says of clusters, libraries and the cloud beneath them.
 //
-// A node from a file other than the scenario's own is taken to come from a real bundle. What it names but
-// the scenario does not describe (a pool, a script, a package) is assumed to work, with a notice.
+// What a real bundle names but the scenario does not describe (a pool, a script, a package) is assumed to
+// work, and the record says so.
 class ComputeReader {
  public:
   static yaml::Keys scenario_keys();
-  static yaml::Keys action_keys();
 
-  // `scenario` is the top-level map, without the contents of included files. Fills in the simulation's
-  // shared clusters and its platform.
+  // Fills in the simulation's shared clusters and its platform.
   ComputeReader(const yaml::Node& scenario, const Confinement& confinement, Simulation& simulation);
   ~ComputeReader();
 
@@ -33,16 +31,14 @@ class ComputeReader {
   [[nodiscard]] ClusterSpec read_serverless(const yaml::Node* spec, const yaml::Node* performance_target,
                                             const std::string& key) const;
   // The key of the shared cluster that an `existing_cluster_id` names, or else of the default one.
-  [[nodiscard]] std::string shared_cluster_key(const yaml::Node& id) const;
+  [[nodiscard]] std::string shared_cluster_key(const yaml::Entry& entry) const;
 
   [[nodiscard]] std::vector<Library> read_libraries(const yaml::Node& list) const;
   // What follows "%pip" in a notebook, as notebook-scoped libraries to add to its task's. `place` is where
   // the YAML names the notebook.
-  [[nodiscard]] std::vector<Library> read_pip_command(std::string_view command, const Place& place) const;
+  [[nodiscard]] std::vector<Library> read_pip_command(std::string_view command, const Place& place, bool foreign = false) const;
 
-  // One of action_keys() and its value, once all jobs are read. `cluster` is the event's own key, if any.
-  [[nodiscard]] action::ChangeClusters read_action(const yaml::Entry& action,
-                                                   const yaml::Node* cluster) const;
+  [[nodiscard]] const ComputeContext& context() const { return *context_; }
 
  private:
   std::unique_ptr<ComputeContext> context_;

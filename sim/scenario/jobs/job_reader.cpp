@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/scenario/cluster.hpp"
 #include "sim/scenario/jobs/bundle.hpp"
 #include "sim/scenario/jobs/settings.hpp"
 #include "sim/scenario/jobs/task_reader.hpp"
@@ -74,8 +73,8 @@ void add_written_task_keys(const yaml::NodePtr& job, yaml::Keys& keys) {
 }  // namespace
 
 JobReader::JobReader(const yaml::Node& root, const yaml::Fields& scenario, Confinement confinement,
-                     const std::vector<std::string>& programs, Simulation& simulation)
-    : simulation_(simulation), node_types_(scenario.find("node_types")) {
+                     const std::vector<std::string>& programs, ComputeReader& compute, Simulation& simulation)
+    : simulation_(simulation), compute_(compute) {
   gather(root, scenario, confinement, !programs.empty());
   code_.emplace(scenario, std::move(confinement));
   replace_programs(programs);
@@ -137,18 +136,18 @@ std::string JobReader::only_task_with_code(const yaml::Keys& tasks, const std::s
 
 void JobReader::read_job_clusters(const yaml::Fields& fields, JobSpec& job) const {
   const auto add = [&](const yaml::Node& key, ClusterSpec cluster) {
-    cluster.key = key.text();
     if (!job.job_clusters.emplace(key.text(), std::move(cluster)).second) {
       reject(key.place, fmt::format("the job already has a cluster or environment {}; rename one", in_quotes(key.text())));
     }
   };
   for (const yaml::NodePtr& item : fields.items("job_clusters")) {
     const yaml::Fields entry(*item, "a job cluster", {"job_cluster_key", "new_cluster"});
-    add(entry.need("job_cluster_key"), read_cluster(&entry.need("new_cluster"), node_types_));
+    add(entry.need("job_cluster_key"), compute_.read_cluster(entry.need("new_cluster"), entry.need("job_cluster_key").text()));
   }
   for (const yaml::NodePtr& item : fields.items("environments")) {
     const yaml::Fields entry(*item, "an environment", {"environment_key", "spec"});
-    add(entry.need("environment_key"), ClusterSpec());
+    const yaml::Node& key = entry.need("environment_key");
+    add(key, compute_.read_serverless(entry.find("spec"), fields.find("performance_target"), key.text()));
   }
 }
 
@@ -161,7 +160,7 @@ JobSpec JobReader::read_job(const std::string& key) {
   if (const auto* queue = fields.find("queue")) job.queue = yaml::read_flag(yaml::Fields(*queue, "the queue", {"enabled"}).need("enabled"));
   job.watch = read_watch(fields);
   read_job_clusters(fields, job);
-  job.tasks = read_tasks(fields.need("tasks"), {*code_, keys_, job, node_types_});
+  job.tasks = read_tasks(fields.need("tasks"), {*code_, keys_, job, compute_});
   read_job_triggers(fields, simulation_, job);
   for (const TaskSpec* task : all_tasks(job)) {
     int& lines = lines_[key][task->key];

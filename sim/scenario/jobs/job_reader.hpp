@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/platform/simulate.hpp"
+#include "sim/scenario/compute/compute_reader.hpp"
 #include "sim/scenario/jobs/task_code.hpp"
 
 namespace firedrill::sim {
@@ -14,7 +15,7 @@ class JobReader {
  public:
   // `programs` are from the command line: FILE or TASK=FILE. The simulation has its start and its `until`.
   JobReader(const yaml::Node& root, const yaml::Fields& scenario, Confinement confinement,
-            const std::vector<std::string>& programs, Simulation& simulation);
+            const std::vector<std::string>& programs, ComputeReader& compute, Simulation& simulation);
 
   // The job with `changes` merged over it as earlier edits left it.
   JobSpec edit(const std::string& job, const yaml::NodePtr& changes);
@@ -38,7 +39,7 @@ class JobReader {
   [[nodiscard]] yaml::Keys task_keys(const std::string& job) const;
 
   Simulation& simulation_;
-  const yaml::Node* node_types_;
+  ComputeReader& compute_;
   yaml::Keys keys_;                                          // In the order written.
   std::map<std::string, yaml::NodePtr> definitions_;         // By job.
   std::map<std::string, std::map<std::string, int>> lines_;  // By job and task.

@@ -8,7 +8,6 @@
 
 #include "engine/base/text.hpp"
 #include "sim/platform/jobs/references.hpp"
-#include "sim/scenario/cluster.hpp"
 #include "sim/scenario/jobs/settings.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
@@ -57,11 +56,9 @@ std::optional<Compute> read_compute(const yaml::Fields& fields, const std::strin
   const yaml::Entry* chosen = fields.one_of({"job_cluster_key", "new_cluster", "existing_cluster_id", "environment_key"});
   if (chosen == nullptr) return std::nullopt;
   const auto& [key, value] = *chosen;
-  if (key->scalar == "existing_cluster_id") return Compute();  // Whatever its id, that is the scenario's cluster.
+  if (key->scalar == "existing_cluster_id") return Compute{.key = scope.compute.shared_cluster_key(*chosen)};
   if (key->scalar == "new_cluster") {
-    Compute compute{.scope = Compute::Scope::Task, .key = task, .new_cluster = read_cluster(value.get(), scope.node_types)};
-    compute.new_cluster->key = task;
-    return compute;
+    return Compute{.scope = Compute::Scope::Task, .key = task, .new_cluster = scope.compute.read_cluster(*value, task)};
   }
   if (!scope.job.job_clusters.contains(value->text())) {
     const auto keys = std::views::keys(scope.job.job_clusters);
@@ -138,7 +135,7 @@ TaskSpec read_task(const yaml::Node& node, const TaskScope& scope, bool in_loop)
   if (const auto* rule = fields.find("run_if")) task.run_if = static_cast<RunIf>(yaml::read_choice(*rule, {kRunIfNames.begin(), kRunIfNames.end()}));
   task.disabled = fields.flag("disabled");
   task.compute = read_compute(fields, task.key, scope);
-  if (const auto* libraries = fields.find("libraries")) reject(libraries->place, "libraries are not supported yet");
+  if (const auto* libraries = fields.find("libraries")) task.libraries = scope.compute.read_libraries(*libraries);
   if (const auto* retries = fields.find("max_retries")) task.max_retries = static_cast<int>(yaml::read_integer(*retries, -1, INT32_MAX));
   if (const auto* wait = fields.find("min_retry_interval_millis")) task.min_retry_interval = std::chrono::milliseconds(yaml::read_integer(*wait, 0, INT32_MAX));
   task.retry_on_timeout = fields.flag("retry_on_timeout");

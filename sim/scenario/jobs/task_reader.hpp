@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/scenario/compute/compute_reader.hpp"
 #include "sim/scenario/jobs/task_code.hpp"
 
 namespace firedrill::sim {
@@ -14,7 +15,7 @@ struct TaskScope {
   const TaskCode& code;
   const yaml::Keys& job_keys;
   const JobSpec& job;  // With its job clusters.
-  const yaml::Node* node_types;
+  ComputeReader& compute;
 };
 
 // Their keys are distinct, their dependencies exist, and they form no cycle.

@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from types import FrameType
 
 CLIENT_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
-_NOT_THE_USERS = (CLIENT_FOLDER, os.path.dirname(os.__file__) + os.sep, "<frozen ", "<string>")
+CLUSTER_FOLDERS = ("/databricks/python/", "/local_disk0/.ephemeral_nfs/")  # Where its libraries appear to be.
+_NOT_THE_USERS = (CLIENT_FOLDER, *CLUSTER_FOLDERS, os.path.dirname(os.__file__) + os.sep, "<frozen ", "<string>")
 _host_folders: dict[str, str] = {}
 
 

@@ -9,7 +9,7 @@ import os
 import sys
 from importlib import machinery
 
-from _firedrill import callers, channel, determinism
+from _firedrill import callers, channel, data_sources, determinism
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,10 +42,20 @@ def _add_user_folders(folders: list[str]) -> None:
     sys.path[1:1] = folders  # After our own, so that no other `pyspark` is found.
 
 
+def _use_installed(installed: dict[str, Any]) -> None:
+    os.environ.update(installed["variables"])
+    data_sources.known.update(installed["data_sources"])
+    if installed["packages"]:
+        from _firedrill import libraries
+
+        libraries.mount(installed["packages"])
+
+
 def prepare(settings: dict[str, Any]) -> None:
     os.set_inheritable(channel.SOCKET, False)
     os.set_inheritable(channel.LIFELINE, False)
     determinism.use_seed(settings["seed"])
+    _use_installed(settings["installed"])
     if settings["packages"]:
         sys.path.append(settings["packages"])
         for name in ("exit", "quit"):

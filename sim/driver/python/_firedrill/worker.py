@@ -40,11 +40,11 @@ class _Worker:
         self._slept = 0
         for name, module in list(sys.modules.items()):
             file = vars(module).get("__file__") if isinstance(module, type(sys)) else None
-            if (
-                file
-                and file.startswith(self._folders)
+            if file and (
+                file.startswith(callers.CLUSTER_FOLDERS)
+                or (file.startswith(self._folders)
                 and callers.is_users(file)
-                and not file.startswith(self._packages)
+                and not file.startswith(self._packages))
             ):
                 del sys.modules[name]
 

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from _firedrill import engine
 from _firedrill.arguments import is_a, leaves_out, require, setting_text, spread
+from _firedrill.data_sources import stored_format
 
 from pyspark.errors.exceptions.base import not_supported
 from pyspark.errors.exceptions.captured import AnalysisException, IllegalArgumentException
@@ -108,7 +109,7 @@ class DataFrameReader(_WithOptions):
             require(each, str, "NOT_STR_OR_LIST_OF_RDD", "path")
         known = None if self._schema is None else self._schema.jsonValue()
         handle = engine.call(
-            "read", format=self._format, paths=paths, options=settings, schema=known, texts=texts
+            "read", format=stored_format(self._format), paths=paths, options=settings, schema=known, texts=texts
         )
         return DataFrame(engine.Plan(handle), self._session)
 
@@ -168,7 +169,7 @@ class DataFrameWriter(_WithOptions):
             "write",
             b"",
             plan=self._plan,
-            format=self._format,
+            format=stored_format(self._format),
             path=path or optional_path,
             mode=self._mode,
             options=options,
