@@ -36,7 +36,8 @@ class ScratchFolder {
 };
 
 Json describe_installed(const Installed& installed) {
-  Json json{{"packages", Json::array()}, {"data_sources", Json::object()}, {"variables", installed.variables}};
+  Json json{
+      {"packages", Json::array()}, {"data_sources", Json::object()}, {"variables", installed.variables}};
   for (const auto& [folder, name, version, files] : installed.packages) {
     json["packages"].push_back({{"folder", folder}, {"name", name}, {"version", version}, {"files", *files}});
   }

@@ -18,7 +18,8 @@ class Cluster::InUse {
   ~InUse() {
     const std::optional<Duration> patience = cluster_.spec_.autotermination;
     if (--cluster_.tasks_ > 0 || !patience || cluster_.record_.run) return;
-    cluster_.idle_ = cluster_.loop_.after(*patience, [&cluster = cluster_] { cluster.terminate("INACTIVITY: no task has used it."); });
+    cluster_.idle_ = cluster_.loop_.after(
+        *patience, [&cluster = cluster_] { cluster.terminate("INACTIVITY: no task has used it."); });
   }
 
  private:
@@ -28,14 +29,17 @@ class Cluster::InUse {
 Cluster::Cluster(const ClusterSurroundings& around, ClusterSpec spec, ClusterRecord& record)
     : around_(around), spec_(std::move(spec)), record_(record) {
   record_.key = spec_.key + spec_.name_suffix;
-  record_.kind = spec_.serverless_start ? ClusterKind::Serverless : record.run ? ClusterKind::Job : ClusterKind::AllPurpose;
+  record_.kind = spec_.serverless_start ? ClusterKind::Serverless
+                 : record.run           ? ClusterKind::Job
+                                        : ClusterKind::AllPurpose;
 }
 
 void Cluster::log(std::string type, std::string message) {
   record_.events.push_back({loop_.now(), std::move(type), std::move(message)});
 }
 
-std::optional<SetupFailure> Cluster::prepare(const std::vector<Library>& libraries, Program* program, RunPass pass) {
+std::optional<SetupFailure> Cluster::prepare(const std::vector<Library>& libraries, Program* program,
+                                             RunPass pass) {
   const InUse use(*this);
   if (state_ == State::Defined) {
     log("CREATING", fmt::format("Requested a driver and {} workers.", spec_.workers));
@@ -55,7 +59,8 @@ std::optional<SetupFailure> Cluster::prepare(const std::vector<Library>& librari
     std::expected<Installed, std::string> installed = installer_->install(spec_.libraries, libraries, pass);
     loop_.run_for(installer_->ready() - loop_.now());
     if (life.end) continue;
-    if (!installed) return SetupFailure{"LIBRARY_INSTALLATION_ERROR", "LibraryInstallationError", installed.error()};
+    if (!installed)
+      return SetupFailure{"LIBRARY_INSTALLATION_ERROR", "LibraryInstallationError", installed.error()};
     installed->variables = spec_.variables;
     if (program != nullptr) program->installed = std::move(*installed);
     return std::nullopt;
@@ -81,12 +86,15 @@ void Cluster::start() {
 
   std::optional<RuntimeImage> runtime = around_.platform.repository.find_runtime(spec_.spark_version);
   if (!runtime) {
-    return fail({"INVALID_ARGUMENT", fmt::format("Invalid spark version {}.", spec_.spark_version)}, "INVALID_CLUSTER_REQUEST");
+    return fail({"INVALID_ARGUMENT", fmt::format("Invalid spark version {}.", spec_.spark_version)},
+                "INVALID_CLUSTER_REQUEST");
   }
   installer_.emplace(loop_, around_.platform.repository, std::move(*runtime), record_);
-  const std::expected<Cloud::Grant, Cloud::Refusal> grant = around_.cloud.acquire(spec_, true, spec_.workers, 0);
+  const std::expected<Cloud::Grant, Cloud::Refusal> grant =
+      around_.cloud.acquire(spec_, true, spec_.workers, 0);
   if (!grant) {
-    steps_.push_back(loop_.after(grant.error().takes, [this, reason = grant.error().reason] { fail(reason); }));
+    steps_.push_back(
+        loop_.after(grant.error().takes, [this, reason = grant.error().reason] { fail(reason); }));
     return;
   }
   steps_.push_back(loop_.after(grant->takes, [this, leases = lease(grant->machines)] {
@@ -97,7 +105,8 @@ void Cluster::start() {
 void Cluster::run_scripts(Callback then) {
   scripts_ = fetch_scripts(spec_, around_.platform);
   if (scripts_.empty()) return then();
-  log("INIT_SCRIPTS_STARTED", fmt::format("Running {} init script{}.", scripts_.size(), scripts_.size() == 1 ? "" : "s"));
+  log("INIT_SCRIPTS_STARTED",
+      fmt::format("Running {} init script{}.", scripts_.size(), scripts_.size() == 1 ? "" : "s"));
   const ScriptsRun run(scripts_, loop_.now());
   steps_.push_back(loop_.at(run.end, [this, run, then = std::move(then)] mutable {
     record_.init_scripts = run.records;
@@ -118,7 +127,8 @@ void Cluster::start_spark(const Leases& leases) {
 void Cluster::restart() {
   if (state_ != State::Pending && state_ != State::Running) return;
   log("EDITED", "The cluster's definition was changed.");
-  end_life({"CLUSTER_ERROR", "ClusterError", fmt::format("Cluster {} was edited, and restarted while the task ran.", record_.key)});
+  end_life({"CLUSTER_ERROR", "ClusterError",
+            fmt::format("Cluster {} was edited, and restarted while the task ran.", record_.key)});
   log("RESTARTING", fmt::format("Requested a driver and {} workers.", spec_.workers));
   start();
 }

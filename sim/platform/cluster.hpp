@@ -40,7 +40,8 @@ class Cluster {
   Cluster(const ClusterSurroundings& around, ClusterSpec spec, ClusterRecord& record);
 
   // On a task's strand. Starts the cluster if need be, installs libraries, and returns when the task can run.
-  std::optional<SetupFailure> prepare(const std::vector<Library>& libraries, Program* program, RunPass pass = {});
+  std::optional<SetupFailure> prepare(const std::vector<Library>& libraries, Program* program,
+                                      RunPass pass = {});
   // On a task's strand. Does the task's work, which is interrupted if the cluster stops or restarts.
   std::optional<SetupFailure> host(Callback work);
 

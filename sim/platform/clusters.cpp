@@ -26,7 +26,8 @@ Cluster& Clusters::create(ClusterSpec spec, std::optional<std::int64_t> run) {
   record.id = static_cast<int>(clusters_.size());
   record.run = run;
   const RandomStream random = RandomStream(simulation_.options.seed).derive("clusters").derive(record.id);
-  return clusters_.emplace_back(ClusterSurroundings{loop_, cloud_, platform_, simulation_.conf, random}, std::move(spec), record);
+  return clusters_.emplace_back(ClusterSurroundings{loop_, cloud_, platform_, simulation_.conf, random},
+                                std::move(spec), record);
 }
 
 void Clusters::keep_notices(const ClusterSpec& spec) {

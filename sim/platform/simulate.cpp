@@ -12,7 +12,8 @@ Record simulate(const Simulation& simulation, const ProgressListener& listener) 
     local_settings(starting_conf(simulation, nullptr));
   } else if (const ClusterSpec& cluster = simulation.clusters.front(); !startup_error(cluster)) {
     // A cluster's own settings fail its start. These are the command line's.
-    cluster_settings(starting_conf(simulation, &cluster), cluster.driver, cluster.single_node() ? cluster.driver : cluster.worker);
+    cluster_settings(starting_conf(simulation, &cluster), cluster.driver,
+                     cluster.single_node() ? cluster.driver : cluster.worker);
   }
 
   Workspace workspace(simulation);

@@ -15,7 +15,8 @@ void read_cluster_file(const std::filesystem::path& file, Simulation& simulation
     root.map.push_back({yaml::scalar_node("cluster", root.place), cluster});
   }
   const ComputeReader reader(root, Confinement(), simulation);
-  if (const auto error = startup_error(simulation.clusters.front())) reject(root.at("cluster")->place, *error);
+  if (const auto error = startup_error(simulation.clusters.front()))
+    reject(root.at("cluster")->place, *error);
 }
 
 Conf::Entries read_conf_options(std::span<const std::string> options) {

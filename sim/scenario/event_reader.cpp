@@ -117,7 +117,8 @@ int read_index(const yaml::Node& node) {
 
 // N, or {executor: N, cluster: KEY}.
 int read_victim(const yaml::Node& node, std::string_view action, const std::string& key) {
-  return read_index(node.is(yaml::Node::Kind::Map) ? yaml::Fields(node, action, {key, "cluster"}).need(key) : node);
+  return read_index(node.is(yaml::Node::Kind::Map) ? yaml::Fields(node, action, {key, "cluster"}).need(key)
+                                                   : node);
 }
 
 Action strike_at(decltype(action::Strike::fault) fault, const EventScope& scope) {
@@ -134,18 +135,24 @@ Action read_lose_node(const yaml::Node& node, EventScope& scope) {
 
 Action read_slow_node(const yaml::Node& node, EventScope& scope) {
   const yaml::Fields fields(node, "slow_node", {"executor", "factor", "cluster"});
-  return strike_at(action::SlowNode{read_index(fields.need("executor")), yaml::read_number(fields.need("factor"), 1, 1000)}, scope);
+  return strike_at(action::SlowNode{read_index(fields.need("executor")),
+                                    yaml::read_number(fields.need("factor"), 1, 1000)},
+                   scope);
 }
 
 Action read_fill_disk(const yaml::Node& node, EventScope& scope) {
   const yaml::Fields fields(node, "fill_disk", {"executor", "leave", "cluster"});
   const yaml::Node* leave = fields.find("leave");
-  return strike_at(action::FillDisk{read_index(fields.need("executor")), leave != nullptr ? yaml::read_size(*leave) : Bytes{}}, scope);
+  return strike_at(action::FillDisk{read_index(fields.need("executor")),
+                                    leave != nullptr ? yaml::read_size(*leave) : Bytes{}},
+                   scope);
 }
 
 Action read_partition_network(const yaml::Node& node, EventScope& scope) {
   const yaml::Fields fields(node, "partition_network", {"executor", "for", "cluster"});
-  return strike_at(action::PartitionNetwork{read_index(fields.need("executor")), yaml::read_duration(fields.need("for"))}, scope);
+  return strike_at(
+      action::PartitionNetwork{read_index(fields.need("executor")), yaml::read_duration(fields.need("for"))},
+      scope);
 }
 
 using ActionReader = Action (*)(const yaml::Node&, EventScope&);
@@ -192,7 +199,9 @@ Trigger read_every(const yaml::Node& node, const Simulation& simulation) {
   const Duration period = yaml::read_duration(node);
   if (period < std::chrono::seconds(1)) node.reject_as_not("a period of at least 1s");
   if (simulation.until / period > kMaxFirings) {
-    reject(node.place, fmt::format("this would fire over the limit of {} times; lengthen it, or shorten 'until'", kMaxFirings));
+    reject(node.place,
+           fmt::format("this would fire over the limit of {} times; lengthen it, or shorten 'until'",
+                       kMaxFirings));
   }
   return trigger::Every{period};
 }
@@ -211,7 +220,8 @@ Trigger read_trigger(const yaml::Fields& event, const EventScope& scope) {
   }
   if (key == "after_run") return trigger::AfterRun{scope.jobs.job_named(&node, node.place)};
 
-  const std::string task = event.find("task") != nullptr ? scope.jobs.task_named(*event.find("task"), "") : "";
+  const std::string task =
+      event.find("task") != nullptr ? scope.jobs.task_named(*event.find("task"), "") : "";
   if (key == "after_line") {
     const std::int64_t line = yaml::read_integer(node, 1);
     if (const int lines = scope.jobs.most_lines(task); line > lines) {
@@ -221,14 +231,16 @@ Trigger read_trigger(const yaml::Fields& event, const EventScope& scope) {
   }
   const yaml::Fields fields(node, "at_stage", {"id", "progress"});
   const yaml::Node* progress = fields.find("progress");
-  return trigger::AtStage{read_index(fields.need("id")), progress != nullptr ? yaml::read_fraction(*progress) : 0, task};
+  return trigger::AtStage{read_index(fields.need("id")),
+                          progress != nullptr ? yaml::read_fraction(*progress) : 0, task};
 }
 
 Action read_action(const yaml::Node& event, EventScope& scope) {
   const yaml::Fields fields = event_fields(event);
   const yaml::Keys actions = action_keys();
   const yaml::Entry* action = fields.one_of(actions);
-  if (action == nullptr) reject(event.place, fmt::format("an event needs one of {}", fmt::join(actions, ", ")));
+  if (action == nullptr)
+    reject(event.place, fmt::format("an event needs one of {}", fmt::join(actions, ", ")));
   const auto target = [&](std::string_view key) {
     const yaml::NodePtr inside = yaml::find_path(action->value, {key});
     return inside ? inside.get() : fields.find(key);
@@ -246,18 +258,22 @@ Action read_action(const yaml::Node& event, EventScope& scope) {
 
 // Edits come first, since other events may name the tasks that they add. Each is merged over those that
 // happen before it: by the clock where it has one, else after those, as written.
-std::vector<std::size_t> reading_order(const std::vector<yaml::NodePtr>& events, std::size_t timed, const EventScope& scope) {
+std::vector<std::size_t> reading_order(const std::vector<yaml::NodePtr>& events, std::size_t timed,
+                                       const EventScope& scope) {
   std::vector<std::tuple<bool, Duration, std::size_t>> ranks;
   for (const yaml::NodePtr& event : events) {
     const yaml::Entry* trigger = event_fields(*event).one_of(trigger_keys());
     const bool is_then = ranks.size() >= timed;
     if (is_then && trigger != nullptr) {
-      reject(trigger->key->place, fmt::format("this action happens once all before it have ended; remove '{}'", trigger->key->scalar));
+      reject(trigger->key->place,
+             fmt::format("this action happens once all before it have ended; remove '{}'",
+                         trigger->key->scalar));
     }
     Duration when = Duration::max();
     const bool is_edit = event->at("edit_job") != nullptr;
     if (is_edit && !is_then && trigger == nullptr) when = Duration::min();
-    if (is_edit && trigger != nullptr && trigger->key->scalar == "at") when = read_moment(*trigger->value, scope.simulation.start_micros);
+    if (is_edit && trigger != nullptr && trigger->key->scalar == "at")
+      when = read_moment(*trigger->value, scope.simulation.start_micros);
     ranks.emplace_back(!is_edit, when, ranks.size());
   }
   std::ranges::sort(ranks);
@@ -271,17 +287,21 @@ Duration read_moment(const yaml::Node& node, std::int64_t start_micros) {
   if (!node.text().contains('-') || node.text().starts_with('-')) return yaml::read_duration(node);
   const std::chrono::microseconds offset{yaml::read_timestamp(node) - start_micros};
   if (offset.count() < 0 || offset > std::chrono::days{3650}) {
-    reject(node.place, "this is not within the 3650 days after the scenario's start; move it, or set 'start'");
+    reject(node.place,
+           "this is not within the 3650 days after the scenario's start; move it, or set 'start'");
   }
   return offset;
 }
 
-std::vector<Event> read_events(const std::vector<yaml::NodePtr>& events, const std::vector<yaml::NodePtr>& then, EventScope& scope) {
+std::vector<Event> read_events(const std::vector<yaml::NodePtr>& events,
+                               const std::vector<yaml::NodePtr>& then, EventScope& scope) {
   std::vector<yaml::NodePtr> all = events;
   std::ranges::copy(then, std::back_inserter(all));
-  if (all.size() > kMaxEvents) reject(all[kMaxEvents]->place, fmt::format("these are over the limit of {} events", kMaxEvents));
+  if (all.size() > kMaxEvents)
+    reject(all[kMaxEvents]->place, fmt::format("these are over the limit of {} events", kMaxEvents));
   std::vector<Event> read(all.size());
-  for (const std::size_t at : reading_order(all, events.size(), scope)) read[at].action = read_action(*all[at], scope);
+  for (const std::size_t at : reading_order(all, events.size(), scope))
+    read[at].action = read_action(*all[at], scope);
   for (std::size_t at = 0; at < all.size(); ++at) {
     read[at].trigger = at < events.size() ? read_trigger(event_fields(*all[at]), scope) : trigger::AfterAll{};
   }

@@ -24,7 +24,8 @@ struct EventScope {
 };
 
 // Checks each event against the data and the jobs. `then` holds actions without triggers.
-std::vector<Event> read_events(const std::vector<yaml::NodePtr>& events, const std::vector<yaml::NodePtr>& then, EventScope& scope);
+std::vector<Event> read_events(const std::vector<yaml::NodePtr>& events,
+                               const std::vector<yaml::NodePtr>& then, EventScope& scope);
 
 // Once the events are read: makes `per_day` data arrive at each midnight.
 void add_daily_arrivals(const std::shared_ptr<Tables>& tables, Simulation& simulation);

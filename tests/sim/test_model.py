@@ -100,8 +100,10 @@ def test_a_setting_that_is_not_modelled_is_named_once(scenario):
         ("spark.network.timeout: 5s", "longer than spark.executor.heartbeatInterval"),
     ],
 )
-def test_settings_with_which_spark_would_not_start_are_refused(scenario, setting, complaint):
-    assert complaint in scenario(f"cluster: {{spark_conf: {{{setting}}}}}\nprogram: pass\n").rejection()
+def test_settings_with_which_spark_would_not_start_fail_the_cluster(scenario, setting, complaint):
+    (cluster,) = scenario(f"cluster: {{spark_conf: {{{setting}}}}}\nprogram: pass\n").record()["clusters"]
+    assert cluster["termination_code"] == "SPARK_STARTUP_FAILURE"
+    assert complaint in cluster["termination_message"]
 
 
 def test_smaller_executors_share_a_node(scenario):

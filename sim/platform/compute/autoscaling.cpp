@@ -41,8 +41,9 @@ void Cluster::autoscale() {
   shrink(*autoscaling_);
 
   // It looks less often the longer nothing changes, so that a quiet year is not 31 million looks.
-  const std::pair load(
-      count_tasks(applications_, &TaskScheduler::pending_tasks) + count_tasks(applications_, &TaskScheduler::running_tasks), workers());
+  const std::pair load(count_tasks(applications_, &TaskScheduler::pending_tasks) +
+                           count_tasks(applications_, &TaskScheduler::running_tasks),
+                       workers());
   if (std::exchange(autoscaling_->load, load) != load) autoscaling_->load_since = loop_.now();
   const Duration pause = std::max(kAutoscaleInterval, (loop_.now() - autoscaling_->load_since) / 1000);
   if (loop_.now() < Instant::max()) next_look_ = loop_.after(pause, [this] { autoscale(); });

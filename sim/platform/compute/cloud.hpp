@@ -36,7 +36,8 @@ class Cloud {
   Cloud(const EventLoop& loop, const Platform& platform);
 
   // All or none. `on_demand` is how many such nodes the cluster has already.
-  std::expected<Grant, Refusal> acquire(const ClusterSpec& cluster, bool with_driver, int workers, int on_demand);
+  std::expected<Grant, Refusal> acquire(const ClusterSpec& cluster, bool with_driver, int workers,
+                                        int on_demand);
   void release(const Machine& machine, bool reusable);
 
  private:

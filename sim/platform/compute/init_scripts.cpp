@@ -21,7 +21,8 @@ ScriptsRun::ScriptsRun(const FetchedScripts& scripts, Instant start) : end(start
     failure = {"INIT_SCRIPT_FAILURE", fmt::format("Cluster scoped init script {} failed: {}", path, why)};
   };
   for (const auto& [path, script] : scripts) {
-    InitScriptRecord& record = records.emplace_back(InitScriptRecord{.path = path, .status = "NOT_EXECUTED", .start = end});
+    InitScriptRecord& record =
+        records.emplace_back(InitScriptRecord{.path = path, .status = "NOT_EXECUTED", .start = end});
     if (failure) continue;
     if (!script) {
       record.status = "FAILED_FETCH";

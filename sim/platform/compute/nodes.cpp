@@ -71,7 +71,8 @@ void Cluster::lose(Node& node, std::string_view how) {
 void Cluster::reclaim(Node& node) {
   if (&node != &driver()) return lose(node, ", a spot instance that the cloud took back");
   give_back([](const Lease& lease) { return lease.machine.driver; }, false);
-  fail({"SPOT_INSTANCE_TERMINATION", "The driver ran on a spot instance, which the cloud took back.", "CLOUD_FAILURE"});
+  fail({"SPOT_INSTANCE_TERMINATION", "The driver ran on a spot instance, which the cloud took back.",
+        "CLOUD_FAILURE"});
 }
 
 void Cluster::reclaim_spot_nodes() {
@@ -85,10 +86,13 @@ void Cluster::reclaim_spot_nodes() {
 void Cluster::request_workers(int count, std::string_view cause) {
   requested_ += count;
   log("RESIZING", fmt::format("Resizing to {} workers ({}).", workers(), cause));
-  const auto on_demand = std::ranges::count_if(leases_, [](const Lease& lease) { return !lease.machine.spot; });
-  const std::expected<Cloud::Grant, Cloud::Refusal> grant = around_.cloud.acquire(spec_, false, count, static_cast<int>(on_demand));
+  const auto on_demand =
+      std::ranges::count_if(leases_, [](const Lease& lease) { return !lease.machine.spot; });
+  const std::expected<Cloud::Grant, Cloud::Refusal> grant =
+      around_.cloud.acquire(spec_, false, count, static_cast<int>(on_demand));
   if (!grant) {
-    steps_.push_back(loop_.after(grant.error().takes, [this, count, reason = grant.error().reason] { fail_resize(count, reason); }));
+    steps_.push_back(loop_.after(
+        grant.error().takes, [this, count, reason = grant.error().reason] { fail_resize(count, reason); }));
     return;
   }
   const ScriptsRun scripts(fetch_scripts(spec_, around_.platform), later(loop_.now(), grant->takes));

@@ -14,8 +14,8 @@ namespace firedrill::sim {
 struct CloudSpec {
   enum class Network { Open, BlockedSubnet, MissingSecurityGroup, NoRoute };
 
-  std::optional<std::int64_t> vcpu_quota;  // For all machines at once, idle ones in pools included.
-  std::set<std::string> unavailable;       // Node types.
+  std::optional<std::int64_t> vcpu_quota;      // For all machines at once, idle ones in pools included.
+  std::set<std::string> unavailable;           // Node types.
   std::optional<std::set<std::string>> roles;  // If unset, every role exists.
   Network network = Network::Open;
   bool spot_available = true;
@@ -25,7 +25,7 @@ struct CloudSpec {
 struct PoolSpec {
   NodeType type;
   int min_idle = 0;
-  std::optional<int> capacity;  // Idle and busy together.
+  std::optional<int> capacity;                  // Idle and busy together.
   Duration keeps_idle = std::chrono::hours(1);  // Those beyond the least.
 };
 

@@ -93,7 +93,8 @@ class Attempt {
     });
     if (cluster != nullptr) {
       record_.cluster = cluster->id();
-      const std::optional<SetupFailure> failure = cluster->prepare(task_.libraries, program ? &*program : nullptr, {run_.record.id, record_.repair});
+      const std::optional<SetupFailure> failure =
+          cluster->prepare(task_.libraries, program ? &*program : nullptr, {run_.record.id, record_.repair});
       record_.setup = workspace_.loop.now() - record_.start;
       if (failure) return fail_with(failure->code, failure->type, failure->message);
     }

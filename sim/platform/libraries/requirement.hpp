@@ -18,8 +18,8 @@ struct Requirement {
 
   std::string name;  // Canonical.
   std::vector<Specifier> specifiers;
-  std::string text;     // As written, without its marker.
-  bool applies = true;  // Whether its marker holds for CPython 3.12 on Linux.
+  std::string text;      // As written, without its marker.
+  bool applies = true;   // Whether its marker holds for CPython 3.12 on Linux.
   bool upgrade = false;  // pip's --upgrade: what is installed is not preferred.
 
   [[nodiscard]] bool admits(const Version& version) const;

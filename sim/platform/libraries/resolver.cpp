@@ -62,7 +62,9 @@ class Resolver {
     if (const auto present = installed_.find(name); present != installed_.end()) {
       const bool upgrade = std::ranges::any_of(demands, &Requirement::upgrade, &Demand::requirement);
       std::erase(found, present->second);
-      const auto is_better = [&](const PackagePtr& each) { return upgrade && each->version > present->second->version; };
+      const auto is_better = [&](const PackagePtr& each) {
+        return upgrade && each->version > present->second->version;
+      };
       found.insert(std::ranges::find_if_not(found, is_better), present->second);
     }
     for (const Demand& each : demands) {

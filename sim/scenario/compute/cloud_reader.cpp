@@ -15,21 +15,29 @@ constexpr int kMaxPoolMachines = 10'000;
 constexpr Duration kShortestSpotLifetime = std::chrono::minutes(10);
 
 NodeType read_node_type(const yaml::Entry& entry) {
-  const yaml::Fields fields(*entry.value, "a node type", {"cores", "memory", "disk", "disk_size", "network", "dbu_per_hour", "dollars_per_hour"});
+  const yaml::Fields fields(
+      *entry.value, "a node type",
+      {"cores", "memory", "disk", "disk_size", "network", "dbu_per_hour", "dollars_per_hour"});
   const auto cores = static_cast<int>(yaml::read_integer(fields.need("cores"), 1, kMaxNodeCores));
   NodeType type = custom_node_type(entry.key->text(), cores, yaml::read_size(fields.need("memory")));
   if (const auto* disk = fields.find("disk")) type.disk = {yaml::read_bytes_per_second(*disk)};
   if (const auto* size = fields.find("disk_size")) type.disk_size = yaml::read_size(*size);
   if (const auto* network = fields.find("network")) type.network = {yaml::read_bytes_per_second(*network)};
-  if (const auto* rate = fields.find("dbu_per_hour")) type.dbu_per_hour = yaml::read_number(*rate, 0, kMaxHourlyRate);
-  if (const auto* rate = fields.find("dollars_per_hour")) type.dollars_per_hour = yaml::read_number(*rate, 0, kMaxHourlyRate);
+  if (const auto* rate = fields.find("dbu_per_hour"))
+    type.dbu_per_hour = yaml::read_number(*rate, 0, kMaxHourlyRate);
+  if (const auto* rate = fields.find("dollars_per_hour"))
+    type.dollars_per_hour = yaml::read_number(*rate, 0, kMaxHourlyRate);
   return type;
 }
 
 PoolSpec read_pool(const yaml::Node& node, const ComputeContext& context) {
-  const yaml::Fields fields(node, "a pool", {"node_type_id", "min_idle_instances", "max_capacity", "idle_instance_autotermination_minutes", "instance_pool_name", "preloaded_spark_versions"});
+  const yaml::Fields fields(
+      node, "a pool",
+      {"node_type_id", "min_idle_instances", "max_capacity", "idle_instance_autotermination_minutes",
+       "instance_pool_name", "preloaded_spark_versions"});
   PoolSpec pool{choose_node_type(fields.need("node_type_id"), context)};
-  if (const auto* most = fields.find("max_capacity")) pool.capacity = yaml::read_integer(*most, 1, kMaxPoolMachines);
+  if (const auto* most = fields.find("max_capacity"))
+    pool.capacity = yaml::read_integer(*most, 1, kMaxPoolMachines);
   if (const auto* least = fields.find("min_idle_instances")) {
     pool.min_idle = static_cast<int>(yaml::read_integer(*least, 0, pool.capacity.value_or(kMaxPoolMachines)));
   }
@@ -43,16 +51,19 @@ CloudSpec read_cloud(const yaml::Fields& fields, const ComputeContext& context) 
   CloudSpec cloud;
   if (const auto* quota = fields.find("vcpu_quota")) cloud.vcpu_quota = yaml::read_integer(*quota, 0);
   if (const auto* types = fields.find("unavailable")) {
-    for (const yaml::NodePtr& name : types->items()) cloud.unavailable.insert(choose_node_type(*name, context).name);
+    for (const yaml::NodePtr& name : types->items())
+      cloud.unavailable.insert(choose_node_type(*name, context).name);
   }
   if (const auto* roles = fields.find("roles")) {
     cloud.roles.emplace();
     for (const yaml::NodePtr& role : roles->items()) cloud.roles->insert(role->text());
   }
   if (const auto* network = fields.find("network")) {
-    cloud.network = static_cast<CloudSpec::Network>(read_name_among(*network, {"open", "blocked_subnet", "missing_security_group", "no_route"}, "state of the network"));
+    cloud.network = static_cast<CloudSpec::Network>(read_name_among(
+        *network, {"open", "blocked_subnet", "missing_security_group", "no_route"}, "state of the network"));
   }
-  if (const auto* available = fields.find("spot_available")) cloud.spot_available = yaml::read_flag(*available);
+  if (const auto* available = fields.find("spot_available"))
+    cloud.spot_available = yaml::read_flag(*available);
   if (const auto* lifetime = fields.find("spot_lifetime")) {
     cloud.spot_lifetime = yaml::read_duration(*lifetime);
     if (cloud.spot_lifetime < kShortestSpotLifetime) lifetime->reject_as_not("a duration of 10m or more");
@@ -64,7 +75,8 @@ CloudSpec read_cloud(const yaml::Fields& fields, const ComputeContext& context) 
 
 std::vector<NodeType> read_node_types(const yaml::Node* own) {
   std::vector<NodeType> types;
-  if (own != nullptr) std::ranges::transform(own->present_entries(), std::back_inserter(types), read_node_type);
+  if (own != nullptr)
+    std::ranges::transform(own->present_entries(), std::back_inserter(types), read_node_type);
   std::ranges::copy(built_in_node_types(), std::back_inserter(types));
   return types;
 }
@@ -75,7 +87,8 @@ const NodeType& choose_node_type(const yaml::Node& name, const ComputeContext& c
     if (type.name == name.text()) return type;
     names.push_back(type.name);
   }
-  reject(name.place, fmt::format("node type {} is neither built in nor under node_types{}", in_quotes(name.text()), yaml::suggestion(name.text(), names)));
+  reject(name.place, fmt::format("node type {} is neither built in nor under node_types{}",
+                                 in_quotes(name.text()), yaml::suggestion(name.text(), names)));
 }
 
 std::map<std::string, PoolSpec> read_pools(const yaml::Node& pools, const ComputeContext& context) {
@@ -85,7 +98,9 @@ std::map<std::string, PoolSpec> read_pools(const yaml::Node& pools, const Comput
 }
 
 std::function<void(CloudSpec&)> read_cloud_edit(const yaml::Node& cloud, const ComputeContext& context) {
-  const yaml::Fields fields(cloud, "the cloud", {"vcpu_quota", "unavailable", "roles", "network", "spot_available", "spot_lifetime"});
+  const yaml::Fields fields(
+      cloud, "the cloud",
+      {"vcpu_quota", "unavailable", "roles", "network", "spot_available", "spot_lifetime"});
   return [cloud, given = read_cloud(fields, context)](CloudSpec& spec) {
     const auto take = [&](std::string_view key, auto member) {
       if (cloud.at(key)) spec.*member = given.*member;
@@ -103,7 +118,8 @@ std::function<void(Script&)> read_script_edit(const yaml::Node& node) {
   const yaml::Fields fields(node, "a script", {"takes", "exit_code", "stdout", "stderr"});
   Script script;
   if (const auto* takes = fields.find("takes")) script.takes = yaml::read_duration(*takes);
-  if (const auto* code = fields.find("exit_code")) script.exit_code = static_cast<int>(yaml::read_integer(*code, 0, 255));
+  if (const auto* code = fields.find("exit_code"))
+    script.exit_code = static_cast<int>(yaml::read_integer(*code, 0, 255));
   if (const auto* text = fields.find("stdout")) script.stdout_text = text->text();
   if (const auto* text = fields.find("stderr")) script.stderr_text = text->text();
   // A new version of a script keeps only the time that the old one took.

@@ -11,19 +11,22 @@ namespace firedrill::sim {
 namespace {
 
 yaml::Keys cluster_keys() {
-  return {"node_type_id", "driver_node_type_id", "instance_pool_id", "driver_instance_pool_id", "num_workers", "autoscale",
-          "is_single_node", "spark_version", "runtime_engine", "spark_conf", "spark_env_vars", "custom_tags", "init_scripts",
-          "libraries", "aws_attributes", "azure_attributes", "gcp_attributes", "autotermination_minutes",
+  return {"node_type_id", "driver_node_type_id", "instance_pool_id", "driver_instance_pool_id", "num_workers",
+          "autoscale", "is_single_node", "spark_version", "runtime_engine", "spark_conf", "spark_env_vars",
+          "custom_tags", "init_scripts", "libraries", "aws_attributes", "azure_attributes", "gcp_attributes",
+          "autotermination_minutes",
           // These mean nothing here.
-          "cluster_name", "cluster_log_conf", "data_security_mode", "single_user_name", "policy_id", "apply_policy_default_values",
-          "enable_elastic_disk", "enable_local_disk_encryption", "kind", "use_ml_runtime", "ssh_public_keys", "docker_image",
-          "workload_type", "remote_disk_throughput", "total_initial_remote_disk_size"};
+          "cluster_name", "cluster_log_conf", "data_security_mode", "single_user_name", "policy_id",
+          "apply_policy_default_values", "enable_elastic_disk", "enable_local_disk_encryption", "kind",
+          "use_ml_runtime", "ssh_public_keys", "docker_image", "workload_type", "remote_disk_throughput",
+          "total_initial_remote_disk_size"};
 }
 
 // Turns each key that is written into a change to a spec.
 class ClusterKeys {
  public:
-  ClusterKeys(const yaml::Node& cluster, const ComputeContext& context) : cluster_(cluster), context_(context) {
+  ClusterKeys(const yaml::Node& cluster, const ComputeContext& context)
+      : cluster_(cluster), context_(context) {
     std::ignore = yaml::Fields(cluster, "the cluster", cluster_keys()).one_of({"num_workers", "autoscale"});
   }
 
@@ -34,8 +37,10 @@ class ClusterKeys {
     read_map("spark_conf", &ClusterSpec::spark_conf, check_sql_setting);
     read_map("spark_env_vars", &ClusterSpec::variables, check_variable);
     read_map("custom_tags", &ClusterSpec::tags, [](const yaml::Entry&) {});
-    read_key("init_scripts", &ClusterSpec::init_scripts, [this](const yaml::Node& list) { return read_init_scripts(list); });
-    read_key("libraries", &ClusterSpec::libraries, [this](const yaml::Node& list) { return read_library_list(list, context_); });
+    read_key("init_scripts", &ClusterSpec::init_scripts,
+             [this](const yaml::Node& list) { return read_init_scripts(list); });
+    read_key("libraries", &ClusterSpec::libraries,
+             [this](const yaml::Node& list) { return read_library_list(list, context_); });
     read_key("autotermination_minutes", &ClusterSpec::autotermination, [](const yaml::Node& node) {
       const std::chrono::minutes minutes(yaml::read_integer(node, 0, 10'000));
       return minutes.count() > 0 ? std::optional<Duration>(minutes) : std::nullopt;
@@ -45,7 +50,9 @@ class ClusterKeys {
       for (const ClusterEdit& edit : edits) edit(spec);
       if (!spec.pool.empty()) spec.worker = pools.at(spec.pool).type;
       const bool like_workers = !spec.own_driver || !spec.pool.empty();
-      spec.driver = !spec.driver_pool.empty() ? pools.at(spec.driver_pool).type : like_workers ? spec.worker : *spec.own_driver;
+      spec.driver = !spec.driver_pool.empty() ? pools.at(spec.driver_pool).type
+                    : like_workers            ? spec.worker
+                                              : *spec.own_driver;
     };
   }
 
@@ -56,13 +63,16 @@ class ClusterKeys {
   }
 
   template <class Value>
-  void read_key(const yaml::Node& map, const std::string& key, Value ClusterSpec::* member, const auto& read_value) {
+  void read_key(const yaml::Node& map, const std::string& key, Value ClusterSpec::* member,
+                const auto& read_value) {
     const yaml::NodePtr node = map.at(key);
     if (!node) return;
     edits_.emplace_back([key](ClusterSpec& spec) { spec.notices.erase(key); });
     set(member, node->is(yaml::Node::Kind::Null) ? defaults_.*member : Value(read_value(*node)));
   }
-  void read_key(const std::string& key, auto member, const auto& read_value) { read_key(cluster_, key, member, read_value); }
+  void read_key(const std::string& key, auto member, const auto& read_value) {
+    read_key(cluster_, key, member, read_value);
+  }
 
   template <class Map>
   void read_map(const std::string& key, Map ClusterSpec::* member, void (*check)(const yaml::Entry&)) {
@@ -100,31 +110,40 @@ class ClusterKeys {
 
   static void check_variable(const yaml::Entry& variable) {
     const std::string& name = variable.key->text();
-    if (name.empty() || name.contains('=') || name.contains('\0')) variable.key->reject_as_not("the name of a variable");
+    if (name.empty() || name.contains('=') || name.contains('\0'))
+      variable.key->reject_as_not("the name of a variable");
     if (variable.value->text().contains('\0')) variable.value->reject_as_not("text without a NUL character");
   }
 
   void read_machines() {
-    for (const auto& [key, member] : {std::pair("instance_pool_id", &ClusterSpec::pool), {"driver_instance_pool_id", &ClusterSpec::driver_pool}}) {
+    for (const auto& [key, member] : {std::pair("instance_pool_id", &ClusterSpec::pool),
+                                      {"driver_instance_pool_id", &ClusterSpec::driver_pool}}) {
       read_key(key, member, [&](const yaml::Node& id) { return read_pool_id(key, id); });
     }
-    read_key("node_type_id", &ClusterSpec::worker, [this](const yaml::Node& name) { return read_type("node_type_id", name); });
-    read_key("driver_node_type_id", &ClusterSpec::own_driver, [this](const yaml::Node& name) { return read_type("driver_node_type_id", name); });
+    read_key("node_type_id", &ClusterSpec::worker,
+             [this](const yaml::Node& name) { return read_type("node_type_id", name); });
+    read_key("driver_node_type_id", &ClusterSpec::own_driver,
+             [this](const yaml::Node& name) { return read_type("driver_node_type_id", name); });
   }
 
   std::string read_pool_id(const std::string& key, const yaml::Node& id) {
     yaml::Keys ids;
     for (const auto& [each, pool] : context_.platform.pools) ids.push_back(each);
-    if (!is_foreign(cluster_, key) || std::ranges::contains(ids, id.text())) return ids[read_name_among(id, ids, "entry of instance_pools named")];
-    notice(key, fmt::format("The pool {} is not under instance_pools, so its clusters ran without one.", id.text()));
+    if (!is_foreign(cluster_, key) || std::ranges::contains(ids, id.text()))
+      return ids[read_name_among(id, ids, "entry of instance_pools named")];
+    notice(key, fmt::format("The pool {} is not under instance_pools, so its clusters ran without one.",
+                            id.text()));
     return "";
   }
 
   NodeType read_type(const std::string& key, const yaml::Node& name) {
-    if (!is_foreign(cluster_, key) || std::ranges::contains(context_.node_types, name.text(), &NodeType::name)) {
+    if (!is_foreign(cluster_, key) ||
+        std::ranges::contains(context_.node_types, name.text(), &NodeType::name)) {
       return choose_node_type(name, context_);
     }
-    notice(key, fmt::format("The node type {} is neither built in nor under node_types, so {} stood in for it.", name.text(), defaults_.worker.name));
+    notice(key,
+           fmt::format("The node type {} is neither built in nor under node_types, so {} stood in for it.",
+                       name.text(), defaults_.worker.name));
     return defaults_.worker;
   }
 
@@ -140,18 +159,22 @@ class ClusterKeys {
       const std::int64_t least = yaml::read_integer(range.need("min_workers"), 1, kMaxWorkers);
       return set_size(least, yaml::read_integer(range.need("max_workers"), least, kMaxWorkers));
     }
-    if (const auto* count = present(cluster_, "num_workers")) return set_size(yaml::read_integer(*count, 0, kMaxWorkers), std::nullopt);
+    if (const auto* count = present(cluster_, "num_workers"))
+      return set_size(yaml::read_integer(*count, 0, kMaxWorkers), std::nullopt);
     if (cluster_.at("num_workers") || cluster_.at("autoscale")) set_size(defaults_.workers, std::nullopt);
   }
 
   void read_runtime() {
     read_key("spark_version", &ClusterSpec::spark_version, [this](const yaml::Node& name) {
-      if (!is_foreign(cluster_, "spark_version") || context_.platform.repository.find_runtime(name.text())) return name.text();
-      notice("spark_version", fmt::format("The runtime {} is not known, so {} stood in for it.", name.text(), defaults_.spark_version));
+      if (!is_foreign(cluster_, "spark_version") || context_.platform.repository.find_runtime(name.text()))
+        return name.text();
+      notice("spark_version", fmt::format("The runtime {} is not known, so {} stood in for it.", name.text(),
+                                          defaults_.spark_version));
       return defaults_.spark_version;
     });
     const yaml::Node* engine = present(cluster_, "runtime_engine");
-    if (engine != nullptr && read_name_among(*engine, {"PHOTON", "STANDARD", "NULL"}, "runtime engine") == 0) {
+    if (engine != nullptr &&
+        read_name_among(*engine, {"PHOTON", "STANDARD", "NULL"}, "runtime engine") == 0) {
       notice("runtime_engine", "Photon is not modelled, and had no effect.");
     }
   }
@@ -162,7 +185,9 @@ class ClusterKeys {
     for (const yaml::NodePtr& item : list.items()) {
       const yaml::Entry* store = yaml::Fields(*item, "an init script", stores).one_of(stores);
       if (store == nullptr) item->reject_as_not("a script, such as {workspace: {destination: /init.sh}}");
-      const yaml::Fields fields(*store->value, "an init script", {"destination", "region", "endpoint", "enable_encryption", "encryption_type", "kms_key", "canned_acl"});
+      const yaml::Fields fields(*store->value, "an init script",
+                                {"destination", "region", "endpoint", "enable_encryption", "encryption_type",
+                                 "kms_key", "canned_acl"});
       const std::string& path = fields.need("destination").text();
       scripts.push_back({path, is_foreign(*item)});
       if (scripts.back().assumed && !context_.platform.scripts.contains(path)) {
@@ -180,13 +205,21 @@ class ClusterKeys {
       set(&ClusterSpec::first_on_demand, defaults_.first_on_demand);
       return set(&ClusterSpec::availability, defaults_.availability);
     }
-    std::ignore = yaml::Fields(*attributes, key, {"availability", "first_on_demand", "instance_profile_arn", "zone_id", "spot_bid_price_percent", "spot_bid_max_price", "ebs_volume_type", "ebs_volume_count", "ebs_volume_size", "ebs_volume_iops", "ebs_volume_throughput", "log_analytics_info", "google_service_account", "boot_disk_size", "local_ssd_count"});
+    std::ignore =
+        yaml::Fields(*attributes, key,
+                     {"availability", "first_on_demand", "instance_profile_arn", "zone_id",
+                      "spot_bid_price_percent", "spot_bid_max_price", "ebs_volume_type", "ebs_volume_count",
+                      "ebs_volume_size", "ebs_volume_iops", "ebs_volume_throughput", "log_analytics_info",
+                      "google_service_account", "boot_disk_size", "local_ssd_count"});
     read_key(*attributes, "instance_profile_arn", &ClusterSpec::role, std::mem_fn(&yaml::Node::text));
-    read_key(*attributes, "first_on_demand", &ClusterSpec::first_on_demand, [](const yaml::Node& count) { return yaml::read_integer(count, 0, kMaxWorkers + 1); });
+    read_key(*attributes, "first_on_demand", &ClusterSpec::first_on_demand,
+             [](const yaml::Node& count) { return yaml::read_integer(count, 0, kMaxWorkers + 1); });
     read_key(*attributes, "availability", &ClusterSpec::availability, [&](const yaml::Node& name) {
-      const yaml::Keys names = key == "aws_attributes"     ? yaml::Keys{"ON_DEMAND", "SPOT", "SPOT_WITH_FALLBACK"}
-                               : key == "azure_attributes" ? yaml::Keys{"ON_DEMAND_AZURE", "SPOT_AZURE", "SPOT_WITH_FALLBACK_AZURE"}
-                                                           : yaml::Keys{"ON_DEMAND_GCP", "PREEMPTIBLE_GCP", "PREEMPTIBLE_WITH_FALLBACK_GCP"};
+      const yaml::Keys names =
+          key == "aws_attributes" ? yaml::Keys{"ON_DEMAND", "SPOT", "SPOT_WITH_FALLBACK"}
+          : key == "azure_attributes"
+              ? yaml::Keys{"ON_DEMAND_AZURE", "SPOT_AZURE", "SPOT_WITH_FALLBACK_AZURE"}
+              : yaml::Keys{"ON_DEMAND_GCP", "PREEMPTIBLE_GCP", "PREEMPTIBLE_WITH_FALLBACK_GCP"};
       return read_name_among(name, names, "availability");
     });
   }

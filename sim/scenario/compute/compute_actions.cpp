@@ -12,7 +12,8 @@ namespace firedrill::sim {
 namespace {
 
 struct ComputeRequest {
-  ComputeRequest(const yaml::Node& node, const EventScope& scope) : value(without_key(node, "cluster")), target(scope.cluster), context(scope.compute.context()) {}
+  ComputeRequest(const yaml::Node& node, const EventScope& scope)
+      : value(without_key(node, "cluster")), target(scope.cluster), context(scope.compute.context()) {}
 
   yaml::Node value;          // Without `cluster`.
   const yaml::Node* target;  // The value's `cluster`, or else the event's.
@@ -25,12 +26,15 @@ struct ComputeRequest {
     if (target != nullptr) return keys[read_name_among(*target, keys, "cluster")];
     if (context.describes_default || keys.size() == 1) return keys.front();
     if (keys.size() == 2) return keys.back();
-    reject(value.place, fmt::format("there are several clusters; add 'cluster:' with one of {}", fmt::join(keys, ", ")));
+    reject(value.place,
+           fmt::format("there are several clusters; add 'cluster:' with one of {}", fmt::join(keys, ", ")));
   }
 
   [[nodiscard]] action::ChangeClusters editing(std::string_view what, ClusterEdit edit, bool restart) const {
     const std::string key = cluster();
-    return {fmt::format("{} cluster {}", what, key), [key, edit = std::move(edit), restart](Clusters& clusters) { clusters.edit(key, edit, restart); }};
+    return {
+        fmt::format("{} cluster {}", what, key),
+        [key, edit = std::move(edit), restart](Clusters& clusters) { clusters.edit(key, edit, restart); }};
   }
 };
 
@@ -45,7 +49,8 @@ std::string keys_written(const yaml::Node& map) {
 Action read_edit_cluster(const yaml::Node& node, EventScope& scope) {
   const ComputeRequest request(node, scope);
   const std::string keys = keys_written(request.value);
-  return request.editing(keys.empty() ? "restart" : fmt::format("edit {} of", keys), read_cluster_edit(request.value, request.context), true);
+  return request.editing(keys.empty() ? "restart" : fmt::format("edit {} of", keys),
+                         read_cluster_edit(request.value, request.context), true);
 }
 
 // It takes the place of any other version of the same library.
@@ -56,7 +61,8 @@ Action read_install_library(const yaml::Node& node, EventScope& scope) {
   for (const Library& library : added) texts.push_back(library.requirement.text);
   const auto install = [added](ClusterSpec& spec) {
     for (const Library& library : added) {
-      std::erase_if(spec.libraries, [&](const Library& old) { return old.requirement.name == library.requirement.name; });
+      std::erase_if(spec.libraries,
+                    [&](const Library& old) { return old.requirement.name == library.requirement.name; });
     }
     spec.libraries.insert(spec.libraries.end(), added.begin(), added.end());
   };
@@ -71,37 +77,47 @@ Action read_remove_library(const yaml::Node& node, EventScope& scope) {
   } else if (value.at("name")) {
     names = {yaml::Fields(value, "remove_library", {"name"}).need("name").text()};
   } else {
-    for (const Library& library : read_library(value, request.context)) names.push_back(library.requirement.name);
+    for (const Library& library : read_library(value, request.context))
+      names.push_back(library.requirement.name);
   }
   const std::string key = request.cluster();
   const auto is_named = [names](const Library& library) {
     return std::ranges::any_of(names, [&](const std::string& name) {
       const Requirement& had = library.requirement;
-      return had.name == name || had.name == canonical_package_name(name) || had.text == name || (!name.empty() && library.source == name);
+      return had.name == name || had.name == canonical_package_name(name) || had.text == name ||
+             (!name.empty() && library.source == name);
     });
   };
-  return request.editing(fmt::format("remove {} from", fmt::join(names, ", ")), [is_named](ClusterSpec& spec) { std::erase_if(spec.libraries, is_named); }, false);
+  return request.editing(
+      fmt::format("remove {} from", fmt::join(names, ", ")),
+      [is_named](ClusterSpec& spec) { std::erase_if(spec.libraries, is_named); }, false);
 }
 
 Action read_set_script(const yaml::Node& node, EventScope& scope) {
   const ComputeRequest request(node, scope);
-  const std::string path = yaml::Fields(request.value, "set_script", {"path", "takes", "exit_code", "stdout", "stderr"}).need("path").text();
-  return action::ChangeClusters{"change the script " + path, [path, edit = read_script_edit(without_key(request.value, "path"))](Clusters& clusters) {
-            edit(clusters.platform().scripts[path]);
-          }};
+  const std::string path =
+      yaml::Fields(request.value, "set_script", {"path", "takes", "exit_code", "stdout", "stderr"})
+          .need("path")
+          .text();
+  return action::ChangeClusters{"change the script " + path,
+                                [path, edit = read_script_edit(without_key(request.value, "path"))](
+                                    Clusters& clusters) { edit(clusters.platform().scripts[path]); }};
 }
 
 Action read_edit_cloud(const yaml::Node& node, EventScope& scope) {
   const ComputeRequest request(node, scope);
   return action::ChangeClusters{fmt::format("change the cloud's {}", keys_written(request.value)),
-          [edit = read_cloud_edit(request.value, request.context)](Clusters& clusters) { edit(clusters.platform().cloud); }};
+                                [edit = read_cloud_edit(request.value, request.context)](Clusters& clusters) {
+                                  edit(clusters.platform().cloud);
+                                }};
 }
 
 Action read_reclaim_spot(const yaml::Node& node, EventScope& scope) {
   const ComputeRequest request(node, scope);
   std::ignore = yaml::Fields(request.value, "reclaim_spot", {"cluster"});
   const std::string key = request.target != nullptr ? request.cluster() : "";
-  return action::ChangeClusters{"take back the spot instances" + (key.empty() ? "" : " of cluster " + key), [key](Clusters& clusters) { clusters.reclaim_spot_nodes(key); }};
+  return action::ChangeClusters{"take back the spot instances" + (key.empty() ? "" : " of cluster " + key),
+                                [key](Clusters& clusters) { clusters.reclaim_spot_nodes(key); }};
 }
 
 }  // namespace firedrill::sim

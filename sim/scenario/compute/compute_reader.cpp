@@ -11,7 +11,8 @@ namespace {
 
 constexpr int kServerlessWorkers = 8;  // The most that it grows to. Databricks does not say.
 
-ClusterSpec read_whole_cluster(const yaml::Node* node, const std::string& key, const ComputeContext& context) {
+ClusterSpec read_whole_cluster(const yaml::Node* node, const std::string& key,
+                               const ComputeContext& context) {
   ClusterSpec spec{.key = key};
   if (node != nullptr) read_cluster_edit(*node, context)(spec);
   return spec;
@@ -24,7 +25,7 @@ Platform& read_platform(const yaml::Node& scenario, ComputeContext& context) {
   if (const auto* pools = present(scenario, "instance_pools")) platform.pools = read_pools(*pools, context);
   if (const auto* scripts = present(scenario, "scripts")) {
     for (const auto& [path, script] : scripts->present_entries()) {
-      read_script_edit(*script)(platform.scripts[path->text()]);
+      read_script_edit (*script)(platform.scripts[path->text()]);
     }
   }
   return platform;
@@ -33,7 +34,9 @@ Platform& read_platform(const yaml::Node& scenario, ComputeContext& context) {
 }  // namespace
 
 bool is_foreign(const yaml::Node& map, std::string_view key) {
-  return std::ranges::any_of(map.map, [&](const yaml::Entry& entry) { return entry.key->foreign && (key.empty() || entry.key->scalar == key); });
+  return std::ranges::any_of(map.map, [&](const yaml::Entry& entry) {
+    return entry.key->foreign && (key.empty() || entry.key->scalar == key);
+  });
 }
 
 const yaml::Node* present(const yaml::Node& map, std::string_view key) {
@@ -49,14 +52,17 @@ yaml::Node without_key(yaml::Node map, std::string_view key) {
 std::size_t read_name_among(const yaml::Node& node, const yaml::Keys& names, std::string_view what) {
   const auto found = std::ranges::find(names, node.text());
   if (found != names.end()) return found - names.begin();
-  reject(node.place, fmt::format("there is no {} {}{}", what, in_quotes(node.text()), yaml::suggestion(node.text(), names)));
+  reject(node.place, fmt::format("there is no {} {}{}", what, in_quotes(node.text()),
+                                 yaml::suggestion(node.text(), names)));
 }
 
 yaml::Keys ComputeReader::scenario_keys() {
-  return {"cluster", "clusters", "node_types", "instance_pools", "cloud", "scripts", "packages", "jars", "runtimes"};
+  return {"cluster", "clusters", "node_types", "instance_pools", "cloud",
+          "scripts", "packages", "jars",       "runtimes"};
 }
 
-ComputeReader::ComputeReader(const yaml::Node& scenario, const Confinement& confinement, Simulation& simulation)
+ComputeReader::ComputeReader(const yaml::Node& scenario, const Confinement& confinement,
+                             Simulation& simulation)
     : context_(std::make_unique<ComputeContext>(confinement)) {
   ComputeContext& context = *context_;
   context.node_types = read_node_types(present(scenario, "node_types"));
@@ -66,7 +72,8 @@ ComputeReader::ComputeReader(const yaml::Node& scenario, const Confinement& conf
   simulation.clusters = {read_whole_cluster(present(scenario, "cluster"), ClusterSpec().key, context)};
   if (const auto* others = present(scenario, "clusters")) {
     for (const auto& [key, cluster] : others->present_entries()) {
-      if (key->text().empty() || key->text() == ClusterSpec().key) reject(key->place, "describe the default cluster under 'cluster'");
+      if (key->text().empty() || key->text() == ClusterSpec().key)
+        reject(key->place, "describe the default cluster under 'cluster'");
       simulation.clusters.push_back(read_whole_cluster(cluster.get(), key->text(), context));
     }
   }
@@ -80,16 +87,21 @@ ClusterSpec ComputeReader::read_cluster(const yaml::Node& cluster, const std::st
   return read_whole_cluster(&cluster, key, *context_);
 }
 
-ClusterSpec ComputeReader::read_serverless(const yaml::Node* spec, const yaml::Node* performance_target, const std::string& key) const {
-  const bool standard = performance_target != nullptr &&
-                        read_name_among(*performance_target, {"PERFORMANCE_OPTIMIZED", "STANDARD"}, "performance target") == 1;
-  ClusterSpec cluster{.key = key,
-                      .max_workers = kServerlessWorkers,
-                      .serverless_start = standard ? costs::kStartStandardServerless : costs::kStartServerless};
+ClusterSpec ComputeReader::read_serverless(const yaml::Node* spec, const yaml::Node* performance_target,
+                                           const std::string& key) const {
+  const bool standard =
+      performance_target != nullptr &&
+      read_name_among(*performance_target, {"PERFORMANCE_OPTIMIZED", "STANDARD"}, "performance target") == 1;
+  ClusterSpec cluster{
+      .key = key,
+      .max_workers = kServerlessWorkers,
+      .serverless_start = standard ? costs::kStartStandardServerless : costs::kStartServerless};
   if (spec == nullptr) return cluster;
-  const yaml::Fields fields(*spec, "an environment", {"environment_version", "client", "base_environment", "dependencies"});
+  const yaml::Fields fields(*spec, "an environment",
+                            {"environment_version", "client", "base_environment", "dependencies"});
   for (const yaml::NodePtr& line : fields.items("dependencies")) {
-    std::ranges::move(read_pip_line(line->text(), line->place, is_foreign(*spec, "dependencies"), *context_), std::back_inserter(cluster.libraries));
+    std::ranges::move(read_pip_line(line->text(), line->place, is_foreign(*spec, "dependencies"), *context_),
+                      std::back_inserter(cluster.libraries));
   }
   return cluster;
 }
@@ -102,9 +114,12 @@ std::string ComputeReader::shared_cluster_key(const yaml::Entry& entry) const {
   return std::ranges::contains(keys, id.text()) ? id.text() : keys.front();
 }
 
-std::vector<Library> ComputeReader::read_libraries(const yaml::Node& list) const { return read_library_list(list, *context_); }
+std::vector<Library> ComputeReader::read_libraries(const yaml::Node& list) const {
+  return read_library_list(list, *context_);
+}
 
-std::vector<Library> ComputeReader::read_pip_command(std::string_view command, const Place& place, bool foreign) const {
+std::vector<Library> ComputeReader::read_pip_command(std::string_view command, const Place& place,
+                                                     bool foreign) const {
   std::vector<Library> libraries = read_pip_arguments(command, place, foreign, *context_);
   for (Library& library : libraries) library.notebook_scoped = true;
   return libraries;

@@ -36,7 +36,8 @@ class ComputeReader {
   [[nodiscard]] std::vector<Library> read_libraries(const yaml::Node& list) const;
   // What follows "%pip" in a notebook, as notebook-scoped libraries to add to its task's. `place` is where
   // the YAML names the notebook.
-  [[nodiscard]] std::vector<Library> read_pip_command(std::string_view command, const Place& place, bool foreign = false) const;
+  [[nodiscard]] std::vector<Library> read_pip_command(std::string_view command, const Place& place,
+                                                      bool foreign = false) const;
 
   [[nodiscard]] const ComputeContext& context() const { return *context_; }
 

@@ -16,7 +16,7 @@ inline constexpr int kMaxWorkers = 1000;
 
 struct ComputeContext {
   Confinement confinement;
-  std::vector<NodeType> node_types;           // The user's own come first, and may redefine a built-in name.
+  std::vector<NodeType> node_types;  // The user's own come first, and may redefine a built-in name.
   Platform platform;
   yaml::Keys shared_keys;
   yaml::Keys job_cluster_keys;
@@ -41,8 +41,10 @@ Requirement read_requirement(std::string_view text, const Place& place);
 std::vector<Library> read_library(const yaml::Node& library, const ComputeContext& context);
 std::vector<Library> read_library_list(const yaml::Node& list, const ComputeContext& context);
 // A line of a requirements file: a requirement, a wheel, or "-r FILE".
-std::vector<Library> read_pip_line(std::string_view line, const Place& place, bool foreign, const ComputeContext& context);
-std::vector<Library> read_pip_arguments(std::string_view command, const Place& place, bool foreign, const ComputeContext& context);
+std::vector<Library> read_pip_line(std::string_view line, const Place& place, bool foreign,
+                                   const ComputeContext& context);
+std::vector<Library> read_pip_arguments(std::string_view command, const Place& place, bool foreign,
+                                        const ComputeContext& context);
 
 // Whether a real bundle wrote this key of the map, or any key if none is given.
 bool is_foreign(const yaml::Node& map, std::string_view key = "");

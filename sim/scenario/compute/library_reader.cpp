@@ -13,8 +13,10 @@ namespace {
 constexpr std::size_t kMaxLibraries = 1000;
 constexpr int kMaxRequirementsFiles = 100;
 // Options that say where to look or how much to print. There is one index, so they change nothing.
-constexpr std::array kIdleOptionsWithValue{"-i", "--index-url", "--extra-index-url", "--trusted-host", "-f", "--find-links"};
-constexpr std::array kIdleOptions{"-q", "-qq", "-qqq", "--quiet", "--no-cache-dir", "--disable-pip-version-check"};
+constexpr std::array kIdleOptionsWithValue{"-i", "--index-url", "--extra-index-url", "--trusted-host",
+                                           "-f", "--find-links"};
+constexpr std::array kIdleOptions{
+    "-q", "-qq", "-qqq", "--quiet", "--no-cache-dir", "--disable-pip-version-check"};
 
 // At spaces, as a shell does, with quotes around those that hold one.
 std::vector<std::string> pip_words(std::string_view command) {
@@ -50,10 +52,12 @@ class LibraryGatherer {
     const yaml::Node& value = *entry->value;
     if (kind == "pypi" || kind == "cran") {
       const yaml::Node& package = yaml::Fields(value, kind, {"package", "repo"}).need("package");
-      kind == "pypi" ? add_requirement(package.text(), package.place) : add_unknown(package.text(), package.place, "R packages are not supported");
+      kind == "pypi" ? add_requirement(package.text(), package.place)
+                     : add_unknown(package.text(), package.place, "R packages are not supported");
     } else if (kind == "maven") {
       const yaml::Node& coordinates = yaml::Fields(value, kind, {"coordinates", "repo"}).need("coordinates");
-      if (std::ranges::count(coordinates.text(), ':') < 2) coordinates.reject_as_not("group:artifact:version");
+      if (std::ranges::count(coordinates.text(), ':') < 2)
+        coordinates.reject_as_not("group:artifact:version");
       add_jar(coordinates.text(), coordinates.place);
     } else if (kind == "requirements") {
       add_file(value.text(), value.place);
@@ -89,16 +93,20 @@ class LibraryGatherer {
       } else if (std::ranges::contains(kIdleOptionsWithValue, option)) {
         value();
       } else if (!std::ranges::contains(kIdleOptions, option)) {
-        return add_unknown(option, place, fmt::format("pip's option {} is not supported; remove it", in_quotes(option)));
+        return add_unknown(option, place,
+                           fmt::format("pip's option {} is not supported; remove it", in_quotes(option)));
       }
     }
-    for (std::size_t at = first; upgrade && at < libraries_.size(); ++at) libraries_[at].requirement.upgrade = true;
+    for (std::size_t at = first; upgrade && at < libraries_.size(); ++at)
+      libraries_[at].requirement.upgrade = true;
   }
 
  private:
   void add(Library::Kind kind, Requirement requirement, const Place& place) {
-    if (libraries_.size() == kMaxLibraries) reject(place, fmt::format("this is over the limit of {} libraries", kMaxLibraries));
-    libraries_.push_back({.kind = kind, .requirement = std::move(requirement), .source = source_, .assumed = assumed_});
+    if (libraries_.size() == kMaxLibraries)
+      reject(place, fmt::format("this is over the limit of {} libraries", kMaxLibraries));
+    libraries_.push_back(
+        {.kind = kind, .requirement = std::move(requirement), .source = source_, .assumed = assumed_});
   }
 
   // A real bundle may name what cannot be simulated. A scenario may not.
@@ -110,21 +118,28 @@ class LibraryGatherer {
   void add_requirement(const std::string& text, const Place& place) {
     if (text.ends_with(".whl")) return add_wheel(text, place);
     if (assumed_ && !Requirement::parse(text)) return add_unknown(text, place, "");
-    if (Requirement requirement = read_requirement(text, place); requirement.applies) add(Library::Kind::Python, std::move(requirement), place);
+    if (Requirement requirement = read_requirement(text, place); requirement.applies)
+      add(Library::Kind::Python, std::move(requirement), place);
   }
 
   // Its name says what it holds: tablekit-2.0.0-py3-none-any.whl.
   void add_wheel(const std::string& path, const Place& place) {
     const std::vector<std::string> parts = split(path.substr(path.rfind('/') + 1), '-');
-    if (!path.ends_with(".whl") || parts.size() < 5 || !is_package_name(parts[0]) || !Version::parse(parts[1])) {
-      return add_unknown(path, place, fmt::format("{} is not named as a wheel is; write NAME-VERSION-py3-none-any.whl, of one of the 'packages'", in_quotes(path)));
+    if (!path.ends_with(".whl") || parts.size() < 5 || !is_package_name(parts[0]) ||
+        !Version::parse(parts[1])) {
+      return add_unknown(
+          path, place,
+          fmt::format(
+              "{} is not named as a wheel is; write NAME-VERSION-py3-none-any.whl, of one of the 'packages'",
+              in_quotes(path)));
     }
     add(Library::Kind::Python, read_requirement(parts[0] + "==" + parts[1], place), place);
     if (source_.empty()) libraries_.back().source = path;
   }
 
   void add_jar(const std::string& coordinates, const Place& place) {
-    add(Library::Kind::Jar, {.name = coordinates.substr(0, coordinates.rfind(':')), .text = coordinates}, place);
+    add(Library::Kind::Jar, {.name = coordinates.substr(0, coordinates.rfind(':')), .text = coordinates},
+        place);
   }
 
   void add_jar_file(const yaml::Node& path) {
@@ -134,12 +149,15 @@ class LibraryGatherer {
       source_ = path.text();
       return add_jar(coordinates, path.place);
     }
-    add_unknown(path.text(), path.place, fmt::format("{} is not ARTIFACT-VERSION.jar of one of the 'jars'; declare it there", in_quotes(name)));
+    add_unknown(path.text(), path.place,
+                fmt::format("{} is not ARTIFACT-VERSION.jar of one of the 'jars'; declare it there",
+                            in_quotes(name)));
   }
 
   void add_file(const std::string& path, const Place& place) {
     if (++files_ > kMaxRequirementsFiles) {
-      reject(place, fmt::format("requirements files name one another in a circle, or beyond the limit of {}", kMaxRequirementsFiles));
+      reject(place, fmt::format("requirements files name one another in a circle, or beyond the limit of {}",
+                                kMaxRequirementsFiles));
     }
     // One inside another is relative to it, and confined like the outermost.
     if (files_ == 1) outermost_ = place;
@@ -183,18 +201,21 @@ std::vector<Library> read_library_list(const yaml::Node& list, const ComputeCont
   std::vector<Library> libraries;
   for (const yaml::NodePtr& item : list.items()) {
     std::ranges::move(read_library(*item, context), std::back_inserter(libraries));
-    if (libraries.size() > kMaxLibraries) reject(item->place, fmt::format("this is over the limit of {} libraries", kMaxLibraries));
+    if (libraries.size() > kMaxLibraries)
+      reject(item->place, fmt::format("this is over the limit of {} libraries", kMaxLibraries));
   }
   return libraries;
 }
 
-std::vector<Library> read_pip_line(std::string_view line, const Place& place, bool foreign, const ComputeContext& context) {
+std::vector<Library> read_pip_line(std::string_view line, const Place& place, bool foreign,
+                                   const ComputeContext& context) {
   LibraryGatherer gatherer(foreign, context);
   gatherer.add_line(line, place);
   return gatherer.take();
 }
 
-std::vector<Library> read_pip_arguments(std::string_view command, const Place& place, bool foreign, const ComputeContext& context) {
+std::vector<Library> read_pip_arguments(std::string_view command, const Place& place, bool foreign,
+                                        const ComputeContext& context) {
   const std::vector<std::string> words = pip_words(command);
   if (words.empty() || words.front() != "install") {
     reject(place, fmt::format("%pip {} is not supported; only %pip install is", in_quotes(trim(command))));

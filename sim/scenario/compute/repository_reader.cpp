@@ -13,11 +13,16 @@ namespace {
 
 constexpr std::size_t kMaxReleases = 1000;  // Of packages, and of jars.
 
-std::vector<yaml::NodePtr> items_of(const yaml::Node* list) { return list != nullptr ? list->items() : std::vector<yaml::NodePtr>(); }
-std::vector<yaml::Entry> entries_of(const yaml::Node* map) { return map != nullptr ? map->present_entries() : std::vector<yaml::Entry>(); }
+std::vector<yaml::NodePtr> items_of(const yaml::Node* list) {
+  return list != nullptr ? list->items() : std::vector<yaml::NodePtr>();
+}
+std::vector<yaml::Entry> entries_of(const yaml::Node* map) {
+  return map != nullptr ? map->present_entries() : std::vector<yaml::Entry>();
+}
 
 void count_release(std::size_t& releases, const yaml::Node& version) {
-  if (++releases > kMaxReleases) reject(version.place, fmt::format("this is over the limit of {} versions", kMaxReleases));
+  if (++releases > kMaxReleases)
+    reject(version.place, fmt::format("this is over the limit of {} versions", kMaxReleases));
 }
 
 Version read_version(const yaml::Node& node) {
@@ -28,9 +33,13 @@ Version read_version(const yaml::Node& node) {
 
 const std::string& read_file_name(const yaml::Node& name) {
   const std::vector<std::string> parts = split(name.text(), '/');
-  const auto is_plain = [](const std::string& part) { return !part.empty() && part != "." && part != ".." && !part.contains('\0'); };
+  const auto is_plain = [](const std::string& part) {
+    return !part.empty() && part != "." && part != ".." && !part.contains('\0');
+  };
   if (parts.empty() || !std::ranges::all_of(parts, is_plain)) {
-    reject(name.place, fmt::format("{} does not name a file inside the package; write a path such as tablekit/compute.py", in_quotes(name.text())));
+    reject(name.place,
+           fmt::format("{} does not name a file inside the package; write a path such as tablekit/compute.py",
+                       in_quotes(name.text())));
   }
   return name.text();
 }
@@ -38,8 +47,10 @@ const std::string& read_file_name(const yaml::Node& name) {
 PackagePtr read_package(const std::string& name, const yaml::Entry& release) {
   const yaml::Fields fields(*release.value, "a package", {"requires", "files", "takes"});
   Package package{name, read_version(*release.key)};
-  for (const yaml::NodePtr& line : items_of(fields.find("requires"))) package.dependencies.push_back(read_requirement(line->text(), line->place));
-  for (const auto& [file, source] : entries_of(fields.find("files"))) package.files[read_file_name(*file)] = source->text();
+  for (const yaml::NodePtr& line : items_of(fields.find("requires")))
+    package.dependencies.push_back(read_requirement(line->text(), line->place));
+  for (const auto& [file, source] : entries_of(fields.find("files")))
+    package.files[read_file_name(*file)] = source->text();
   if (const auto* takes = fields.find("takes")) package.takes = yaml::read_duration(*takes);
   return std::make_shared<const Package>(std::move(package));
 }
@@ -47,12 +58,14 @@ PackagePtr read_package(const std::string& name, const yaml::Entry& release) {
 void read_packages(const yaml::Node* packages, Repository& repository) {
   std::size_t releases = 0;
   for (const auto& [key, versions] : entries_of(packages)) {
-    if (!is_package_name(key->text())) key->reject_as_not("a package's name, of letters, digits, '-', '_' and '.'");
+    if (!is_package_name(key->text()))
+      key->reject_as_not("a package's name, of letters, digits, '-', '_' and '.'");
     const std::string name = canonical_package_name(key->text());
     for (const yaml::Entry& release : versions->present_entries()) {
       count_release(releases, *release.key);
       PackagePtr package = read_package(name, release);
-      if (repository.find_package(name, package->version)) reject(release.key->place, "this version is given twice; remove one");
+      if (repository.find_package(name, package->version))
+        reject(release.key->place, "this version is given twice; remove one");
       std::vector<PackagePtr>& known = repository.packages[name];
       const auto place = std::ranges::upper_bound(known, package->version, std::greater(), &Package::version);
       known.insert(place, std::move(package));
@@ -63,7 +76,8 @@ void read_packages(const yaml::Node* packages, Repository& repository) {
 std::vector<std::string> read_methods(const yaml::Node* list) {
   std::vector<std::string> methods;
   for (const yaml::NodePtr& method : items_of(list)) {
-    if (class_of(method->text()).empty()) method->reject_as_not("a class and its method, such as org.example.Bytes.allocate(int)");
+    if (class_of(method->text()).empty())
+      method->reject_as_not("a class and its method, such as org.example.Bytes.allocate(int)");
     methods.push_back(method->text());
   }
   return methods;
@@ -78,7 +92,10 @@ void read_jars(const yaml::Node* jars, Repository& repository) {
     for (const auto& [version, contents] : versions->present_entries()) {
       count_release(releases, *version);
       const yaml::Fields fields(*contents, "a jar", {"requires", "provides", "calls", "formats"});
-      Jar jar{.name = name->text(), .version = version->text(), .provides = read_methods(fields.find("provides")), .calls = read_methods(fields.find("calls"))};
+      Jar jar{.name = name->text(),
+              .version = version->text(),
+              .provides = read_methods(fields.find("provides")),
+              .calls = read_methods(fields.find("calls"))};
       for (const yaml::NodePtr& coordinates : items_of(fields.find("requires"))) {
         jar.dependencies.push_back(coordinates->text());
         required.push_back(coordinates);
@@ -97,11 +114,14 @@ void read_jars(const yaml::Node* jars, Repository& repository) {
 RuntimeImage read_runtime_image(const yaml::Node& node, const Repository& repository) {
   const yaml::Fields fields(node, "a runtime", {"packages", "jars"});
   const auto reject_undeclared = [](const yaml::Entry& entry, std::string_view section) {
-    reject(entry.value->place, fmt::format("there is no version {} of {} under '{}'; declare it there", in_quotes(entry.value->text()), in_quotes(entry.key->text()), section));
+    reject(entry.value->place,
+           fmt::format("there is no version {} of {} under '{}'; declare it there",
+                       in_quotes(entry.value->text()), in_quotes(entry.key->text()), section));
   };
   RuntimeImage image;
   for (const yaml::Entry& entry : entries_of(fields.find("packages"))) {
-    const PackagePtr package = repository.find_package(canonical_package_name(entry.key->text()), read_version(*entry.value));
+    const PackagePtr package =
+        repository.find_package(canonical_package_name(entry.key->text()), read_version(*entry.value));
     if (!package) reject_undeclared(entry, "packages");
     image.packages[package->name] = package;
   }
@@ -117,7 +137,8 @@ RuntimeImage read_runtime_image(const yaml::Node& node, const Repository& reposi
 
 Requirement read_requirement(std::string_view text, const Place& place) {
   std::expected<Requirement, std::string> requirement = Requirement::parse(text);
-  if (!requirement) reject(place, fmt::format("{} is not a requirement: {}", in_quotes(text), requirement.error()));
+  if (!requirement)
+    reject(place, fmt::format("{} is not a requirement: {}", in_quotes(text), requirement.error()));
   return std::move(*requirement);
 }
 

@@ -17,8 +17,9 @@ constexpr std::size_t kMaxJobs = 200;
 constexpr int kMaxConcurrentRuns = 1000;
 
 yaml::Keys job_keys() {
-  return with_watch_keys({"name", "tasks", "parameters", "job_clusters", "environments", "max_concurrent_runs", "queue",
-                          "schedule", "trigger", "continuous", "run_as", "tags", "performance_target",
+  return with_watch_keys({"name", "tasks", "parameters", "job_clusters", "environments",
+                          "max_concurrent_runs", "queue", "schedule", "trigger", "continuous", "run_as",
+                          "tags", "performance_target",
                           // These mean nothing here.
                           "description", "permissions", "git_source", "format", "edit_mode", "deployment",
                           "budget_policy_id", "usage_policy_id", "parent_path", "lifecycle"});
@@ -27,8 +28,11 @@ yaml::Keys job_keys() {
 yaml::NodePtr main_job(const yaml::NodePtr& program, const Place& place) {
   const std::string key(kMainKey);
   yaml::Node tasks{.kind = yaml::Node::Kind::List, .place = place};
-  tasks.list.push_back(yaml::map_node({{"task_key", yaml::scalar_node(key, place)}, {"program", program}}, place));
-  return yaml::map_node({{key, yaml::map_node({{"tasks", std::make_shared<const yaml::Node>(std::move(tasks))}}, place)}}, place);
+  tasks.list.push_back(
+      yaml::map_node({{"task_key", yaml::scalar_node(key, place)}, {"program", program}}, place));
+  return yaml::map_node(
+      {{key, yaml::map_node({{"tasks", std::make_shared<const yaml::Node>(std::move(tasks))}}, place)}},
+      place);
 }
 
 std::string read_principal(const yaml::Node& node) {
@@ -83,7 +87,8 @@ JobReader::JobReader(const yaml::Node& root, const yaml::Fields& scenario, Confi
 }
 
 // `jobs` is merged over the included jobs, or over the job `main` that `program` stands for.
-void JobReader::gather(const yaml::Node& root, const yaml::Fields& scenario, Confinement& confinement, bool has_replacement) {
+void JobReader::gather(const yaml::Node& root, const yaml::Fields& scenario, Confinement& confinement,
+                       bool has_replacement) {
   const yaml::Node* own = scenario.find("jobs");
   const yaml::Entry* base = scenario.one_of({"program", "include"});
   yaml::NodePtr jobs = yaml::map_node({}, root.place);
@@ -91,7 +96,8 @@ void JobReader::gather(const yaml::Node& root, const yaml::Fields& scenario, Con
     jobs = read_bundle_jobs(scenario, confinement, simulation_.notices);
   } else if (base != nullptr) {
     jobs = main_job(base->value, base->key->place);
-    if (own != nullptr && (own->entries().size() > 1 || !own->at(kMainKey))) std::ignore = scenario.one_of({"program", "jobs"});
+    if (own != nullptr && (own->entries().size() > 1 || !own->at(kMainKey)))
+      std::ignore = scenario.one_of({"program", "jobs"});
   } else if (own == nullptr) {
     if (!has_replacement) reject(root.place, "the scenario needs 'program', 'jobs' or 'include'");
     jobs = main_job(yaml::scalar_node("", root.place), root.place);
@@ -100,7 +106,8 @@ void JobReader::gather(const yaml::Node& root, const yaml::Fields& scenario, Con
 
   for (const auto& [key, job] : jobs->present_entries()) {
     definitions_[keys_.emplace_back(key->text())] = job;
-    if (keys_.size() > kMaxJobs) reject(key->place, fmt::format("this is over the limit of {} jobs", kMaxJobs));
+    if (keys_.size() > kMaxJobs)
+      reject(key->place, fmt::format("this is over the limit of {} jobs", kMaxJobs));
   }
   if (keys_.empty()) reject(jobs->place, "there is no job here; add one, with its 'tasks'");
 }
@@ -114,7 +121,8 @@ void JobReader::replace_programs(const std::vector<std::string>& programs) {
     if (equals != std::string::npos && std::ranges::contains(tasks, named)) {
       code_->replace(named, given.substr(equals + 1));
     } else if (equals != std::string::npos && !std::filesystem::exists(given)) {
-      throw InputError(fmt::format("--program {}: there is no task {} that runs code{}", given, in_quotes(named), yaml::suggestion(named, tasks)));
+      throw InputError(fmt::format("--program {}: there is no task {} that runs code{}", given,
+                                   in_quotes(named), yaml::suggestion(named, tasks)));
     } else {
       code_->replace(only_task_with_code(tasks, given), given);
     }
@@ -131,18 +139,21 @@ std::string JobReader::only_task_with_code(const yaml::Keys& tasks, const std::s
     }
   }
   if (with_code.size() == 1) return with_code.front();
-  throw InputError(fmt::format("--program {0}: say which task it is for, as in TASK={0}{1}", given, yaml::suggestion("", tasks)));
+  throw InputError(fmt::format("--program {0}: say which task it is for, as in TASK={0}{1}", given,
+                               yaml::suggestion("", tasks)));
 }
 
 void JobReader::read_job_clusters(const yaml::Fields& fields, JobSpec& job) const {
   const auto add = [&](const yaml::Node& key, ClusterSpec cluster) {
     if (!job.job_clusters.emplace(key.text(), std::move(cluster)).second) {
-      reject(key.place, fmt::format("the job already has a cluster or environment {}; rename one", in_quotes(key.text())));
+      reject(key.place, fmt::format("the job already has a cluster or environment {}; rename one",
+                                    in_quotes(key.text())));
     }
   };
   for (const yaml::NodePtr& item : fields.items("job_clusters")) {
     const yaml::Fields entry(*item, "a job cluster", {"job_cluster_key", "new_cluster"});
-    add(entry.need("job_cluster_key"), compute_.read_cluster(entry.need("new_cluster"), entry.need("job_cluster_key").text()));
+    add(entry.need("job_cluster_key"),
+        compute_.read_cluster(entry.need("new_cluster"), entry.need("job_cluster_key").text()));
   }
   for (const yaml::NodePtr& item : fields.items("environments")) {
     const yaml::Fields entry(*item, "an environment", {"environment_key", "spec"});
@@ -153,11 +164,16 @@ void JobReader::read_job_clusters(const yaml::Fields& fields, JobSpec& job) cons
 
 JobSpec JobReader::read_job(const std::string& key) {
   const yaml::Fields fields(*definitions_.at(key), "a job", job_keys());
-  JobSpec job{.key = key, .name = key, .tags = read_text_map(fields.find("tags")), .parameters = read_job_parameters(fields.items("parameters"))};
+  JobSpec job{.key = key,
+              .name = key,
+              .tags = read_text_map(fields.find("tags")),
+              .parameters = read_job_parameters(fields.items("parameters"))};
   if (const auto* name = fields.find("name")) job.name = name->text();
   if (const auto* principal = fields.find("run_as")) job.run_as = read_principal(*principal);
-  if (const auto* limit = fields.find("max_concurrent_runs")) job.max_concurrent_runs = static_cast<int>(yaml::read_integer(*limit, 0, kMaxConcurrentRuns));
-  if (const auto* queue = fields.find("queue")) job.queue = yaml::read_flag(yaml::Fields(*queue, "the queue", {"enabled"}).need("enabled"));
+  if (const auto* limit = fields.find("max_concurrent_runs"))
+    job.max_concurrent_runs = static_cast<int>(yaml::read_integer(*limit, 0, kMaxConcurrentRuns));
+  if (const auto* queue = fields.find("queue"))
+    job.queue = yaml::read_flag(yaml::Fields(*queue, "the queue", {"enabled"}).need("enabled"));
   job.watch = read_watch(fields);
   read_job_clusters(fields, job);
   job.tasks = read_tasks(fields.need("tasks"), {*code_, keys_, job, compute_});
@@ -165,7 +181,8 @@ JobSpec JobReader::read_job(const std::string& key) {
   for (const TaskSpec* task : all_tasks(job)) {
     int& lines = lines_[key][task->key];
     lines = std::max(lines, program_lines(*task));
-    if (task->compute && task->compute->scope != Compute::Scope::Shared) cluster_keys_.insert(task->compute->key);
+    if (task->compute && task->compute->scope != Compute::Scope::Shared)
+      cluster_keys_.insert(task->compute->key);
   }
   return job;
 }
@@ -179,7 +196,9 @@ void JobReader::check_calls() const {
     }
   }
   if (const std::vector<std::string> cycle = find_cycle(calls); !cycle.empty()) {
-    reject(definitions_.at(cycle.front())->place, fmt::format("these jobs run one another in a cycle: {}; remove one run_job_task", fmt::join(cycle, " -> ")));
+    reject(definitions_.at(cycle.front())->place,
+           fmt::format("these jobs run one another in a cycle: {}; remove one run_job_task",
+                       fmt::join(cycle, " -> ")));
   }
 }
 
@@ -205,24 +224,34 @@ yaml::Keys JobReader::task_keys(const std::string& job) const {
 
 std::string JobReader::job_named(const yaml::Node* name, const Place& place, const yaml::Node* task) const {
   if (name != nullptr && definitions_.contains(name->text())) return name->text();
-  if (name != nullptr) reject(name->place, fmt::format("there is no job {}{}", in_quotes(name->text()), yaml::suggestion(name->text(), keys_)));
+  if (name != nullptr)
+    reject(name->place, fmt::format("there is no job {}{}", in_quotes(name->text()),
+                                    yaml::suggestion(name->text(), keys_)));
   yaml::Keys candidates = keys_;
-  if (task != nullptr) std::erase_if(candidates, [this, key = task_named(*task, "")](const std::string& job) { return !lines_.at(job).contains(key); });
+  if (task != nullptr)
+    std::erase_if(candidates, [this, key = task_named(*task, "")](const std::string& job) {
+      return !lines_.at(job).contains(key);
+    });
   if (candidates.size() == 1) return candidates.front();
-  reject(place, fmt::format("there are several jobs, so this needs 'job'{}", yaml::suggestion("", candidates)));
+  reject(place,
+         fmt::format("there are several jobs, so this needs 'job'{}", yaml::suggestion("", candidates)));
 }
 
 std::string JobReader::task_named(const yaml::Node& key, const std::string& job) const {
-  const auto has_it = [&](const auto& entry) { return (job.empty() || entry.first == job) && entry.second.contains(key.text()); };
+  const auto has_it = [&](const auto& entry) {
+    return (job.empty() || entry.first == job) && entry.second.contains(key.text());
+  };
   if (std::ranges::any_of(lines_, has_it)) return key.text();
-  reject(key.place, fmt::format("there is no task {}{}", in_quotes(key.text()), yaml::suggestion(key.text(), task_keys(job))));
+  reject(key.place, fmt::format("there is no task {}{}", in_quotes(key.text()),
+                                yaml::suggestion(key.text(), task_keys(job))));
 }
 
 std::string JobReader::cluster_named(const yaml::Node& key) const {
   yaml::Keys keys(cluster_keys_.begin(), cluster_keys_.end());
   for (const ClusterSpec& cluster : simulation_.clusters) keys.push_back(cluster.key);
   if (std::ranges::contains(keys, key.text())) return key.text();
-  reject(key.place, fmt::format("there is no cluster {}{}", in_quotes(key.text()), yaml::suggestion(key.text(), keys)));
+  reject(key.place,
+         fmt::format("there is no cluster {}{}", in_quotes(key.text()), yaml::suggestion(key.text(), keys)));
 }
 
 int JobReader::most_lines(const std::string& task) const {

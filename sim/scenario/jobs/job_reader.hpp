@@ -21,7 +21,8 @@ class JobReader {
   JobSpec edit(const std::string& job, const yaml::NodePtr& changes);
 
   // The job that `name` names; without one, the only job, or the only one that has `task`.
-  [[nodiscard]] std::string job_named(const yaml::Node* name, const Place& place, const yaml::Node* task = nullptr) const;
+  [[nodiscard]] std::string job_named(const yaml::Node* name, const Place& place,
+                                      const yaml::Node* task = nullptr) const;
   // The key, once it is seen to be a task's in some version of `job`, or of any job if that is empty.
   [[nodiscard]] std::string task_named(const yaml::Node& key, const std::string& job) const;
   [[nodiscard]] std::string cluster_named(const yaml::Node& key) const;  // A shared one, or a job's.
@@ -30,7 +31,8 @@ class JobReader {
   void check_stand_ins() const;  // Once all edits are read.
 
  private:
-  void gather(const yaml::Node& root, const yaml::Fields& scenario, Confinement& confinement, bool has_replacement);
+  void gather(const yaml::Node& root, const yaml::Fields& scenario, Confinement& confinement,
+              bool has_replacement);
   void replace_programs(const std::vector<std::string>& programs);
   std::string only_task_with_code(const yaml::Keys& tasks, const std::string& given);
   JobSpec read_job(const std::string& key);

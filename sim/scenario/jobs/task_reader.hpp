@@ -1,6 +1,5 @@
 #pragma once
 
-
 #include <map>
 #include <string>
 #include <vector>
@@ -24,7 +23,8 @@ std::vector<TaskSpec> read_tasks(const yaml::Node& list, const TaskScope& scope)
 // Also those inside for-each tasks.
 std::vector<const TaskSpec*> all_tasks(const JobSpec& job);
 
-// The nodes of a cycle, with the first again at the end; empty if there is none. Edges lead to nodes that exist.
+// The nodes of a cycle, with the first again at the end; empty if there is none. Edges lead to nodes that
+// exist.
 std::vector<std::string> find_cycle(const std::map<std::string, std::vector<std::string>>& edges);
 
 }  // namespace firedrill::sim

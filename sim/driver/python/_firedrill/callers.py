@@ -11,7 +11,13 @@ if TYPE_CHECKING:
 
 CLIENT_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 CLUSTER_FOLDERS = ("/databricks/python/", "/local_disk0/.ephemeral_nfs/")  # Where its libraries appear to be.
-_NOT_THE_USERS = (CLIENT_FOLDER, *CLUSTER_FOLDERS, os.path.dirname(os.__file__) + os.sep, "<frozen ", "<string>")
+_NOT_THE_USERS = (
+    CLIENT_FOLDER,
+    *CLUSTER_FOLDERS,
+    os.path.dirname(os.__file__) + os.sep,
+    "<frozen ",
+    "<string>",
+)
 _host_folders: dict[str, str] = {}
 
 

@@ -42,9 +42,11 @@ class _Worker:
             file = vars(module).get("__file__") if isinstance(module, type(sys)) else None
             if file and (
                 file.startswith(callers.CLUSTER_FOLDERS)
-                or (file.startswith(self._folders)
-                and callers.is_users(file)
-                and not file.startswith(self._packages))
+                or (
+                    file.startswith(self._folders)
+                    and callers.is_users(file)
+                    and not file.startswith(self._packages)
+                )
             ):
                 del sys.modules[name]
 

@@ -109,7 +109,12 @@ class DataFrameReader(_WithOptions):
             require(each, str, "NOT_STR_OR_LIST_OF_RDD", "path")
         known = None if self._schema is None else self._schema.jsonValue()
         handle = engine.call(
-            "read", format=stored_format(self._format), paths=paths, options=settings, schema=known, texts=texts
+            "read",
+            format=stored_format(self._format),
+            paths=paths,
+            options=settings,
+            schema=known,
+            texts=texts,
         )
         return DataFrame(engine.Plan(handle), self._session)
 
