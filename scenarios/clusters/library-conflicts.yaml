@@ -89,14 +89,8 @@ variants:
         tasks:
           - task_key: count
             libraries: [{pypi: {package: tablekit<2}}]
-            program: |
-              # Databricks notebook source
-              # MAGIC %pip install tablekit==2.0.0
-
-              # COMMAND ----------
-
-              import tablekit
-              print(tablekit.__file__)
+            program: null
+            notebook_task: {notebook_path: pinned_notebook.py}
     expect:
       - run.result = 'SUCCESS' and contains(stdout, '/envs/pythonEnv')
 

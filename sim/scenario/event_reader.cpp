@@ -73,8 +73,9 @@ Action read_bad_value(const yaml::Node& node, EventScope& scope) {
   if (!change.dataset->has_rows(change.dataset->file_numbered(file)))
     reject(node.place, fmt::format("file {} has no rows; name another", file));
   return change_files(
-      fmt::format("{} in one row of file {} of {}", change.text, file, change.dataset->location()),
-      [=] { change.dataset->set_bad_value(change.field, change.value, change.dataset->file_numbered(file)); });
+      fmt::format("{} in one row of file {} of {}", change.text, file, change.dataset->location()), [=] {
+        change.dataset->set_bad_value(change.field, change.value, change.dataset->file_numbered(file));
+      });
 }
 
 Action read_file_fault(const yaml::Fields& fields, Tables& tables, std::string_view outcome,
@@ -98,12 +99,13 @@ Action read_malformed_file(const yaml::Node& node, EventScope& scope) {
 Action read_add_files(const yaml::Node& node, EventScope& scope) {
   const yaml::Fields fields(node, "add_files", {"data", "rows", "files", "columns"});
   const std::shared_ptr<Dataset> dataset = scope.tables.changeable_dataset(fields.need("data"));
-  const FileGroup files = scope.tables.more_files(fields.need("data"), fields.need("rows"), fields.find("files"),
-                                            fields.find("columns"));
+  const FileGroup files = scope.tables.more_files(fields.need("data"), fields.need("rows"),
+                                                  fields.find("files"), fields.find("columns"));
   std::string description = fmt::format("{} more rows arrive in {}",
                                         fmt::group_digits(files.rows->shape.full_rows), dataset->location());
   // An event that repeats brings new files each time.
-  return change_files(std::move(description), [&tables = scope.tables, dataset, files, name = node.at("data"), columns = yaml::find_path(node.at("columns"), {}),
+  return change_files(std::move(description), [&tables = scope.tables, dataset, files, name = node.at("data"),
+                                               columns = yaml::find_path(node.at("columns"), {}),
                                                first = std::optional(dataset->plan(files))]() mutable {
     dataset->publish(first ? *first : dataset->plan(tables.same_again(*name, files, columns.get())));
     first.reset();
@@ -319,9 +321,12 @@ void add_daily_arrivals(const std::shared_ptr<Tables>& tables, Simulation& simul
     }
   }
   if (!tables->has_daily_data()) return;
-  const std::chrono::microseconds to_midnight(kMicrosPerDay - floor_mod(simulation.start_micros, kMicrosPerDay));
-  simulation.events.push_back({trigger::Every{std::chrono::days(1), to_midnight},
-                               action::ChangeFiles{.apply = [tables](Instant now) { tables->add_days_until(now.time_since_epoch()); }}});
+  const std::chrono::microseconds to_midnight(kMicrosPerDay -
+                                              floor_mod(simulation.start_micros, kMicrosPerDay));
+  simulation.events.push_back(
+      {trigger::Every{std::chrono::days(1), to_midnight}, action::ChangeFiles{.apply = [tables](Instant now) {
+         tables->add_days_until(now.time_since_epoch());
+       }}});
 }
 
 }  // namespace firedrill::sim

@@ -16,14 +16,11 @@ constexpr int kMaxExtendsDepth = 16;
 
 // A variant has the same keys as a scenario, but for the two that bring in more.
 yaml::Fields scenario_fields(const yaml::Node& node, bool is_variant) {
-  yaml::Keys keys{"title",   "about",      "seed",   "start",     "scale",  "python_path",
-                  "data",   "program",   "events", "expect",
-                  "jobs",    "include",    "bundle", "stand_ins", "until"};
+  yaml::Keys keys{"title",  "about",  "seed", "start",   "scale",  "python_path", "data", "program",
+                  "events", "expect", "jobs", "include", "bundle", "stand_ins",   "until"};
   std::ranges::copy(ComputeReader::scenario_keys(), std::back_inserter(keys));
   if (!is_variant) keys.insert(keys.end(), {"extends", "variants", "exercise"});
-  return {node,
-          is_variant ? "a variant" : "the scenario",
-          keys};
+  return {node, is_variant ? "a variant" : "the scenario", keys};
 }
 
 std::filesystem::path find_base(const yaml::Node& name, const Confinement& confinement) {
@@ -136,7 +133,8 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
   data_options.start_micros = simulation.start_micros;
   data_options.until = simulation.until;
   data_options.scenario = root;
-  const auto tables = std::make_shared<Tables>(fields.find("data"), data_options, confinement, simulation.files);
+  const auto tables =
+      std::make_shared<Tables>(fields.find("data"), data_options, confinement, simulation.files);
   for (const NamedTable& table : tables->named_tables())
     simulation.metastore->attach(table.name, table.location);
   JobReader jobs(*root, fields, confinement, overrides.programs, compute, simulation);

@@ -7,7 +7,9 @@
 #include <fmt/ranges.h>
 
 #include "engine/base/text.hpp"
+#include "sim/driver/notebook.hpp"
 #include "sim/platform/jobs/references.hpp"
+#include "sim/scenario/compute/context.hpp"
 #include "sim/scenario/jobs/settings.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
@@ -137,6 +139,15 @@ decltype(TaskSpec::work) read_work(const yaml::Node& node, const yaml::Fields& f
   return scope.code.read(key, fields, kind, node.place);
 }
 
+void add_notebook_libraries(const yaml::Node& node, const TaskScope& scope, TaskSpec& task) {
+  const auto* code = std::get_if<task::Code>(&task.work);
+  if (code == nullptr || !code->program || !code->program->notebook) return;
+  for (const std::string& command : code->program->notebook->pip_commands) {
+    std::ranges::move(scope.compute.read_pip_command(command, node.place, is_foreign(node)),
+                      std::back_inserter(task.libraries));
+  }
+}
+
 TaskSpec read_task(const yaml::Node& node, const TaskScope& scope, bool in_loop) {
   const yaml::Fields fields(node, "a task", task_keys());
   TaskSpec task{.key = read_task_key(fields.need("task_key"))};
@@ -152,6 +163,7 @@ TaskSpec read_task(const yaml::Node& node, const TaskScope& scope, bool in_loop)
   task.compute = read_compute(fields, task.key, scope);
   if (const auto* libraries = fields.find("libraries"))
     task.libraries = scope.compute.read_libraries(*libraries);
+  add_notebook_libraries(node, scope, task);
   if (const auto* retries = fields.find("max_retries"))
     task.max_retries = static_cast<int>(yaml::read_integer(*retries, -1, INT32_MAX));
   if (const auto* wait = fields.find("min_retry_interval_millis"))
