@@ -8,6 +8,10 @@
 
 #include "lab/host.hpp"
 
+namespace firedrill::sim {
+struct Overrides;
+}
+
 // One function for each command. It returns the exit status, and throws InputError for bad input.
 namespace firedrill::cli {
 
@@ -60,6 +64,7 @@ struct RunOptions {
   bool json = false;
   bool no_findings = false;
 };
+sim::Overrides overrides_of(const RunOptions& options);
 int run(const RunOptions& options);
 
 struct DiagnoseOptions {
@@ -68,6 +73,13 @@ struct DiagnoseOptions {
   bool json = false;
 };
 int diagnose(const DiagnoseOptions& options);
+
+struct SqlOptions {
+  RunOptions run;
+  std::string query;
+  std::int64_t limit = 1000;
+};
+int query(const SqlOptions& options);
 
 struct TestOptions {
   HostOptions host;

@@ -100,8 +100,7 @@ void add_view_options(CLI::App& command, ViewOptions& view) {
   command.add_option("--stage", view.stage, "Show this stage in detail")->type_name("ID[.ATTEMPT]");
 }
 
-CLI::App* add_run(CLI::App& app, RunOptions& options) {
-  CLI::App& command = *app.add_subcommand("run", "Simulate a scenario and report what happened");
+void add_story_options(CLI::App& command, RunOptions& options) {
   command.add_option("scenario", options.scenario, "A YAML file, or a drill's name")->required();
   command.add_option("--variant", options.variant, "Run this variant of it, or all side by side")
       ->type_name("NAME");
@@ -117,11 +116,26 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
               [&](std::int64_t scale) { options.scale = scale; });
   command.add_option("--student", options.student, "Give an exercise this student's figures")
       ->type_name("ID");
+  add_allowed_paths(command, options.allowed_paths);
+  add_simulation_options(command, options.simulation);
+}
+
+CLI::App* add_run(CLI::App& app, RunOptions& options) {
+  CLI::App& command = *app.add_subcommand("run", "Simulate a scenario and report what happened");
+  add_story_options(command, options);
   command.add_flag("--json", options.json, "Print the record alone, as JSON");
   command.add_flag("--no-findings", options.no_findings, "Leave out the diagnosis, to work it out yourself");
   add_view_options(command, options.view);
-  add_allowed_paths(command, options.allowed_paths);
-  add_simulation_options(command, options.simulation);
+  return &command;
+}
+
+CLI::App* add_sql(CLI::App& app, SqlOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("sql", "Simulate a scenario, then query its system tables and data");
+  add_story_options(command, options.run);
+  command.add_option("query", options.query, "A Spark SQL statement")->required();
+  add_integer(command, "--limit", "The most rows to print (1000)", 0, 1'000'000,
+              [&](std::int64_t rows) { options.limit = rows; });
   return &command;
 }
 
@@ -287,6 +301,8 @@ int dispatch(int argc, char** argv) {
     status = diagnose(diagnose_options);
   });
   add_submit(app, submit_options)->callback([&] { status = submit(submit_options); });
+  SqlOptions sql_options;
+  add_sql(app, sql_options)->callback([&] { status = query(sql_options); });
   app.add_subcommand("list", "List the bundled drills and exercises")->callback([&] { status = list(); });
   add_test(app, test_options)->callback([&] { status = test(test_options); });
   add_grade(app, grade_options)->callback([&] { status = grade(grade_options); });

@@ -52,7 +52,7 @@ int compare_variants(const RunOptions& options, sim::Overrides overrides,
 
 }  // namespace
 
-int run(const RunOptions& options) {
+sim::Overrides overrides_of(const RunOptions& options) {
   const auto& [host, conf, seed, event_log] = options.simulation;
   sim::Overrides overrides{
       .variant = options.variant,
@@ -65,6 +65,12 @@ int run(const RunOptions& options) {
   overrides.student = options.student;
   for (const std::string& action : options.then)
     overrides.then.push_back(sim::yaml::parse_text(action, "--then"));
+  return overrides;
+}
+
+int run(const RunOptions& options) {
+  const auto& [host, conf, seed, event_log] = options.simulation;
+  const sim::Overrides overrides = overrides_of(options);
   if (const auto names = variants_to_compare(options, overrides); !names.empty())
     return compare_variants(options, overrides, names);
   lab::Played played = play_with_progress(options, overrides);

@@ -38,7 +38,8 @@ Played play(const std::filesystem::path& file, const sim::Overrides& overrides, 
     played.scenario.simulation.options.sandbox = sandbox_for(file, overrides, host);
     played.record = sim::simulate(played.scenario.simulation, listener);
     played.record.findings = diagnose(played.record);
-    played.record.expectations = check_expectations(played.scenario.expect, played.record);
+    played.record.expectations =
+        check_expectations(played.scenario.expect, played.record, played.scenario.simulation);
     return played;
   };
   // Column ids, which plans show, are counted for each thread. On its own, a run ignores those before it.

@@ -14,6 +14,7 @@
 #include "engine/io/store/paths.hpp"
 #include "engine/io/text/compression.hpp"
 #include "engine/rows/row_hash.hpp"
+#include "engine/tables/table_store.hpp"
 #include "sim/scenario/input_error.hpp"
 
 namespace firedrill::lab {
@@ -148,7 +149,9 @@ std::map<std::string, Fingerprint> WriteWatch::written() const {
   for (const std::string& folder : changed) {
     Fingerprint print;
     std::set<std::string> headers;
+    const std::set<std::string> removed = tables::latest_snapshot(*store_, folder).removed;
     for (const std::string& path : folders[folder]) {
+      if (removed.contains(path)) continue;
       const FileContent content = store_->open(path).value();
       const std::string partition = parent_path(path).substr(folder.size());
       const std::uint64_t salt = XXH3_64bits(partition.data(), partition.size());

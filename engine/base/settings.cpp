@@ -81,6 +81,12 @@ constexpr Setting kSettings[] = {
     {"spark.sql.storeAssignmentPolicy", Fixed, "ANSI"},
     {"spark.sql.timestampType", Fixed, "TIMESTAMP_LTZ"},
     // Files.
+    {"spark.databricks.delta.schema.autoMerge.enabled", Flag, "false"},
+    {"spark.databricks.delta.write.txnAppId", Text},
+    {"spark.databricks.delta.write.txnVersion", Text},
+    {"spark.firedrill.streams.until", Text, "0"},
+    {"spark.sql.streaming.checkpointLocation", Text},
+    {"spark.sql.streaming.schemaInference", Flag, "false"},
     {"spark.sql.sources.default", Text, "parquet"},
     {"spark.sql.sources.partitionOverwriteMode", Choice, "STATIC", "STATIC,DYNAMIC"},
     {"spark.sql.sources.partitionColumnTypeInference.enabled", Flag, "true"},

@@ -8,9 +8,16 @@ namespace {
 
 // The SQLSTATE that Spark gives each condition that we raise.
 constexpr std::pair<std::string_view, std::string_view> kSqlStates[] = {
-    {"ARITHMETIC_OVERFLOW", "22003"}, {"CAST_INVALID_INPUT", "22018"}, {"DATATYPE_MISMATCH", "42K09"},
-    {"DIVIDE_BY_ZERO", "22012"},      {"FAILED_READ_FILE", "KD001"},   {"PARSE_SYNTAX_ERROR", "42601"},
-    {"PATH_NOT_FOUND", "42K03"},      {"UNRESOLVED_COLUMN", "42703"},
+    {"ARITHMETIC_OVERFLOW", "22003"},
+    {"CAST_INVALID_INPUT", "22018"},
+    {"DATATYPE_MISMATCH", "42K09"},
+    {"DIVIDE_BY_ZERO", "22012"},
+    {"FAILED_READ_FILE", "KD001"},
+    {"PARSE_SYNTAX_ERROR", "42601"},
+    {"INSUFFICIENT_PERMISSIONS", "42501"},
+    {"DELTA_MULTIPLE_SOURCE_ROW_MATCHING_TARGET_ROW_IN_MERGE", "21506"},
+    {"PATH_NOT_FOUND", "42K03"},
+    {"UNRESOLVED_COLUMN", "42703"},
 };
 
 }  // namespace

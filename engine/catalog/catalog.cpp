@@ -50,6 +50,24 @@ PlanPtr file_relation(std::shared_ptr<const FileTable> table) {
   return make_plan(FileRelation{.columns = std::move(columns), .table = std::move(table)});
 }
 
+PlanPtr with_listings(const PlanPtr& plan, const std::function<FileTablePtr(const FileTablePtr&)>& listing) {
+  const ExprRewrite in_subquery = [&](const ExprPtr& expr) {
+    const auto* subquery = expr->as<Subquery>();
+    const PlanPtr inner = subquery != nullptr ? with_listings(subquery->plan, listing) : nullptr;
+    if (!inner || inner == subquery->plan) return expr;
+    Expr changed = *expr;
+    changed.node = Subquery{subquery->kind, inner};
+    return make_expr(std::move(changed));
+  };
+  return rewrite_up(plan, [&](const PlanPtr& node) {
+    const auto* relation = node->as<FileRelation>();
+    if (relation == nullptr)
+      return with_expressions(node, [&](const ExprPtr& expr) { return rewrite_up(expr, in_subquery); });
+    FileTablePtr files = listing(relation->table);
+    return files == relation->table ? node : make_plan(FileRelation{relation->columns, std::move(files)});
+  });
+}
+
 Catalog::Catalog(Runtime& runtime, std::shared_ptr<Metastore> metastore)
     : runtime_(runtime), metastore_(std::move(metastore)) {}
 
@@ -100,10 +118,15 @@ PlanPtr Catalog::find_table(const ast::Path& name) {
     return named(expand_view(view->first, view->second), name);
   }
   if (name.size() == 2 && is_file_format(name[0]) && !exists(name)) {
-    return file_relation(open_table({.format = to_lower(name[0]), .paths = {name[1]}}, runtime_));
+    return file_relation(open({.format = to_lower(name[0]), .paths = {name[1]}}));
+  }
+  const TableName full = table_name(name);
+  check_access(full, Access::Read);
+  if (const auto system = system_tables_.find(full.path()); system != system_tables_.end()) {
+    const Table rows = system->second();
+    return named(make_plan(LocalRelation{new_attributes(rows.schema), rows.rows}), full.path());
   }
   const TableDefinition& definition = table(name);
-  const TableName full = table_name(name);
   return named(definition.view ? expand_view(full.path(), *definition.view) : file_relation(files_of(full)),
                full.path());
 }
@@ -111,7 +134,7 @@ PlanPtr Catalog::find_table(const ast::Path& name) {
 DatabaseName Catalog::database_name(const ast::Path& name) const {
   if (name.empty()) return current_;
   const std::string catalog = name.size() > 1 ? to_lower(name[0]) : current_.catalog;
-  if (name.size() > 2 || !metastore_->has_catalog(catalog)) {
+  if (name.size() > 2 || !(metastore_->makes_schemas_on_use || metastore_->has_catalog(catalog))) {
     fail_analysis(
         "REQUIRES_SINGLE_PART_NAMESPACE",
         fmt::format("{} requires a single-part namespace, but got {}.", current_.catalog, backquoted(name)));
@@ -128,7 +151,7 @@ void Catalog::use(const ast::Path& name) {
     current_ = {.catalog = to_lower(name[0])};
     return;
   }
-  database(database_name(name));
+  if (!metastore_->makes_schemas_on_use) database(database_name(name));
   current_ = database_name(name);
 }
 
@@ -139,6 +162,12 @@ Database& Catalog::database(const DatabaseName& name) {
       fmt::format(
           "The schema {} cannot be found. Verify the spelling and correctness of the schema and catalog.",
           name.quoted()));
+}
+
+Database& Catalog::database_to_create_in(const TableName& name) {
+  check_access(name, Access::Write);
+  const bool makes_it = metastore_->makes_schemas_on_use && name.within.database != kGlobalTempDatabase;
+  return makes_it ? metastore_->databases[name.within] : database(name.within);
 }
 
 TableDefinition& Catalog::table(const ast::Path& name) {
@@ -153,8 +182,15 @@ std::string Catalog::location_of(const DatabaseName& name) {
   return name == DatabaseName{} ? location : fmt::format("{}/{}.db", location, name.database);
 }
 
+void Catalog::add_system_table(const std::string& schema, const std::string& name,
+                               std::function<Table()> rows) {
+  metastore_->databases.try_emplace({std::string(kSystemCatalog), schema});
+  system_tables_[{std::string(kSystemCatalog), schema, name}] = std::move(rows);
+}
+
 bool Catalog::exists(const ast::Path& name) {
-  return is_temp_view(name) || metastore_->find(table_name(name)) != nullptr;
+  return is_temp_view(name) || metastore_->find(table_name(name)) != nullptr ||
+         system_tables_.contains(table_name(name).path());
 }
 
 ast::Path Catalog::view_key(const ast::Path& name) {
@@ -184,7 +220,10 @@ std::vector<Catalog::Entry> Catalog::entries(const ast::Path& database_path) {
   std::vector<Entry> found;
   const DatabaseName within = database_name(database_path);
   const bool global = within.database == kGlobalTempDatabase;
-  if (!global) {
+  for (const ast::Path& name : system_tables_ | std::views::keys) {
+    if (within == DatabaseName{name[0], name[1]}) found.push_back({name[2], name[1], "MANAGED"});
+  }
+  if (!global && found.empty()) {
     for (const auto& [name, table] : database(within).tables) {
       found.push_back({name, within.database,
                        table.view      ? "VIEW"
@@ -207,9 +246,14 @@ void Catalog::add_function(const std::string& name, std::shared_ptr<const Python
 }
 
 std::shared_ptr<const FileTable> Catalog::files_of(const TableName& name) {
+  const TableDefinition definition = table(name.path());
   std::shared_ptr<const FileTable>& listing = listings_[name.text()];
-  if (!listing) {
-    const TableDefinition& definition = table(name.path());
+  if (definition.format == tables::kLastingFormat) {
+    const bool is_current = listing && listing->version && listing->roots.front() == definition.location &&
+                            lasting().is_current(*listing);
+    if (!is_current) listing = lasting().open(definition.location, name.text());
+  } else if (!listing) {
+    check_plain_files(definition.location);
     listing = open_table({.format = definition.format,
                           .paths = {definition.location},
                           .options = definition.options,
@@ -226,23 +270,23 @@ void Catalog::refresh(const TableName& name) {
   refreshed_[name.text()] = name;
 }
 
+FileTablePtr Catalog::relisted(const FileTablePtr& old) {
+  if (old->pinned || old->stream) return old;
+  if (old->version) return lasting().renewed(old);
+  const auto name = refreshed_.find(old->name);
+  const TableDefinition* definition = name != refreshed_.end() ? metastore_->find(name->second) : nullptr;
+  if (definition == nullptr || definition->view) return old;
+  const FileTablePtr listing = files_of(name->second);
+  if (listing->partition_schema != old->partition_schema) return old;
+  if (listing->data_schema == old->data_schema) return listing;
+  // The plan keeps the columns that it was analysed with.
+  auto files = std::make_shared<FileTable>(*listing);
+  files->data_schema = old->data_schema;
+  return files;
+}
+
 PlanPtr Catalog::up_to_date(const PlanPtr& plan) {
-  if (refreshed_.empty()) return plan;
-  return rewrite_up(plan, [&](const PlanPtr& node) {
-    const auto* relation = node->as<FileRelation>();
-    const auto name = relation != nullptr ? refreshed_.find(relation->table->name) : refreshed_.end();
-    if (name == refreshed_.end()) return node;
-    const TableDefinition* definition = metastore_->find(name->second);
-    if (definition == nullptr || definition->view) return node;
-    const std::shared_ptr<const FileTable> listing = files_of(name->second);
-    if (listing == relation->table || listing->partition_schema != relation->table->partition_schema)
-      return node;
-    // The plan keeps the columns that it was analysed with.
-    auto files = std::make_shared<FileTable>(*listing);
-    files->data_schema = relation->table->data_schema;
-    return make_plan(
-        FileRelation{relation->columns, files->data_schema == listing->data_schema ? listing : files});
-  });
+  return with_listings(plan, [&](const FileTablePtr& old) { return relisted(old); });
 }
 
 }  // namespace firedrill

@@ -8,6 +8,7 @@
 
 #include "engine/catalog/metastore.hpp"
 #include "engine/expr/python_function.hpp"
+#include "engine/tables/table_store.hpp"
 
 namespace firedrill {
 
@@ -30,6 +31,7 @@ class Catalog {
   // These throw Spark's errors if it does not.
   Database& database(const DatabaseName& name);
   TableDefinition& table(const ast::Path& name);
+  Database& database_to_create_in(const TableName& name);  // Checks the principal's access.
   [[nodiscard]] std::string location_of(const DatabaseName& name);
 
   [[nodiscard]] bool exists(const ast::Path& name);  // A table or any kind of view.
@@ -59,9 +61,25 @@ class Catalog {
   // The plan over the present listing of each table that it reads.
   PlanPtr up_to_date(const PlanPtr& plan);
 
+  // access.cpp
+  std::string principal;  // Empty for the administrator.
+  void check_access(const TableName& name, Access access) const;
+  void check_write(const std::string& path) const;  // Qualified.
+  // Refuses a plan that reads a stream, or what the principal may no longer read.
+  void check_runnable(const PlanPtr& plan) const;
+  // Files by path, in any format.
+  std::shared_ptr<const FileTable> open(const ReadRequest& request);
+  // Refuses to read or write a path as plain files if a table's log decides which of them count.
+  void check_plain_files(const std::string& path) const;
+  [[nodiscard]] tables::TableStore lasting() const { return {runtime_, metastore_->given_locations}; }
+  // For a name such as delta.`/a/b`, the qualified path.
+  [[nodiscard]] std::optional<std::string> lasting_path(const ast::Path& name) const;
+  void add_system_table(const std::string& schema, const std::string& name, std::function<Table()> rows);
+
  private:
   [[nodiscard]] static ast::Path view_key(const ast::Path& name);
   PlanPtr analyze(const ViewDefinition& view);
+  std::shared_ptr<const FileTable> relisted(const std::shared_ptr<const FileTable>& old);
   PlanPtr find_table(const ast::Path& name);
   PlanPtr expand_view(const ast::Path& name, const ViewDefinition& view);
 
@@ -72,11 +90,15 @@ class Catalog {
   std::map<std::string, std::shared_ptr<const PythonFunction>> functions_;
   std::map<std::string, std::shared_ptr<const FileTable>> listings_;
   std::map<std::string, TableName> refreshed_;
+  std::map<ast::Path, std::function<Table()>> system_tables_;
   std::vector<ast::Path> expanding_;  // The views that are being analysed.
 };
 
 [[noreturn]] void table_not_found(const ast::Path& name);
 
 PlanPtr file_relation(std::shared_ptr<const FileTable> table);
+// Gives each relation of a plan, also in subqueries, the listing that `listing` returns for its own.
+using FileTablePtr = std::shared_ptr<const FileTable>;
+PlanPtr with_listings(const PlanPtr& plan, const std::function<FileTablePtr(const FileTablePtr&)>& listing);
 
 }  // namespace firedrill

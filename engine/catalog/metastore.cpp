@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/base/text.hpp"
+#include "engine/tables/table_log.hpp"
 
 namespace firedrill {
 
@@ -13,12 +14,13 @@ std::string DatabaseName::quoted() const { return backquoted(ast::Path{catalog, 
 std::string TableName::text() const { return fmt::format("{}", fmt::join(path(), ".")); }
 std::string TableName::quoted() const { return backquoted(path()); }
 
-void Metastore::attach(const ast::Path& name, std::string location, std::string format) {
+void Metastore::attach(const ast::Path& name, std::string location) {
   FD_CHECK(!name.empty() && name.size() <= 3);
   DatabaseName within;
   if (name.size() == 3) within.catalog = to_lower(name[0]);
   if (name.size() >= 2) within.database = to_lower(name[name.size() - 2]);
-  databases[within].tables[to_lower(name.back())] = {.format = std::move(format),
+  given_locations.insert(location);
+  databases[within].tables[to_lower(name.back())] = {.format = std::string(tables::kLastingFormat),
                                                      .location = std::move(location)};
 }
 

@@ -2,10 +2,12 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "engine/ast/relation.hpp"
+#include "engine/catalog/grants.hpp"
 #include "engine/io/file_table.hpp"
 
 namespace firedrill {
@@ -56,14 +58,17 @@ struct Database {
 // What outlives a session.
 class Metastore {
  public:
-  // Makes the files at `location` a table, with any catalog and database that its name needs.
-  void attach(const ast::Path& name, std::string location, std::string format = "parquet");
+  // Makes the Parquet files at `location` a lasting table, with any catalog and database that its name needs.
+  void attach(const ast::Path& name, std::string location);
 
   [[nodiscard]] bool has_catalog(const std::string& catalog) const;
   Database* find(const DatabaseName& name);
   TableDefinition* find(const TableName& name);
 
   std::map<DatabaseName, Database> databases{{DatabaseName{}, Database{.comment = "default database"}}};
+  Grants grants;
+  std::set<std::string> given_locations;  // A scenario's data, which is a lasting table even without a log.
+  bool makes_schemas_on_use = false;      // And catalogs.
 };
 
 }  // namespace firedrill

@@ -1,8 +1,8 @@
 #include "engine/io/file_format.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
+
+#include <fmt/format.h>
 
 #include "engine/base/text.hpp"
 
@@ -12,7 +12,7 @@ const FileFormat& find_format(std::string_view name) {
   for (const FileFormat* format : {&kParquetFormat, &kCsvFormat, &kJsonFormat, &kTextFormat}) {
     if (equals_ignoring_case(name, format->name)) return *format;
   }
-  not_supported(fmt::format("the data source `{}` (it has parquet, csv, json and text)", name));
+  not_supported(fmt::format("the data source `{}` (it has delta, parquet, csv, json and text)", name));
 }
 
 void check_types(const FileFormat& format, const Schema& schema) {
@@ -30,9 +30,10 @@ void check_distinct_names(const Schema& schema, const Conf& conf) {
   for (const Field& field : schema) {
     const auto [name, is_new] = seen.insert(exact ? field.name : to_lower(field.name));
     if (!is_new) {
-      fail_analysis("COLUMN_ALREADY_EXISTS",
-                    fmt::format("The column {} already exists. Choose another name or rename the existing column.",
-                                backquoted(*name)));
+      fail_analysis(
+          "COLUMN_ALREADY_EXISTS",
+          fmt::format("The column {} already exists. Choose another name or rename the existing column.",
+                      backquoted(*name)));
     }
     if (field.type.is_nested()) check_distinct_names(field.type.fields(), conf);
   }
@@ -41,7 +42,8 @@ void check_distinct_names(const Schema& schema, const Conf& conf) {
 std::optional<std::size_t> find_field(const Schema& schema, std::string_view name, const Conf& conf) {
   auto found = std::ranges::find(schema, name, &Field::name);
   if (found == schema.end() && !conf.case_sensitive()) {
-    found = std::ranges::find_if(schema, [&](const Field& field) { return equals_ignoring_case(field.name, name); });
+    found = std::ranges::find_if(schema,
+                                 [&](const Field& field) { return equals_ignoring_case(field.name, name); });
   }
   return found == schema.end() ? std::nullopt : std::optional<std::size_t>(found - schema.begin());
 }

@@ -45,7 +45,8 @@ class ColumnarFile {
   // Batches of at most kBatchRows, with their weights and spreads. `fields` index the footer's schema.
   [[nodiscard]] virtual StreamPtr read(std::size_t row_group, std::span<const std::size_t> fields) const = 0;
   // Every value of the field in that row group, if all of its pages are encoded by a dictionary.
-  [[nodiscard]] virtual std::optional<Column> dictionary(std::size_t /*row_group*/, std::size_t /*field*/) const {
+  [[nodiscard]] virtual std::optional<Column> dictionary(std::size_t /*row_group*/,
+                                                         std::size_t /*field*/) const {
     return std::nullopt;
   }
 };
@@ -59,6 +60,7 @@ struct FileContent {
 
   static FileContent of_bytes(std::string bytes);
   static FileContent of_host_file(const std::string& path);  // Read on demand, and never written.
+  [[nodiscard]] std::string all_bytes() const;               // Of a small file. Empty if it is virtual.
   [[nodiscard]] Bytes length() const;                        // At full size.
 };
 

@@ -17,8 +17,23 @@ Schema inferred_schema(const FileFormat& format, const FileTable& table, Runtime
 }
 
 Schema without_partition_columns(Schema schema, const Schema& partitions, const Conf& conf) {
-  std::erase_if(schema, [&](const Field& field) { return find_field(partitions, field.name, conf).has_value(); });
+  std::erase_if(schema,
+                [&](const Field& field) { return find_field(partitions, field.name, conf).has_value(); });
   return schema;
+}
+
+void set_data_schema(FileTable& table, const Schema& schema, const Conf& conf) {
+  const FileFormat& format = find_format(table.format);
+  table.data_schema = DataType::struct_of(schema).as_nullable().fields();
+  for (const Field& partition : table.partition_schema) {
+    if (const auto twin = find_field(table.data_schema, partition.name, conf)) {
+      table.data_schema[*twin].name = partition.name;
+    }
+  }
+  check_distinct_names(table.data_schema, conf);
+  check_distinct_names(table.partition_schema, conf);
+  check_types(format, table.data_schema);
+  format.check_read(table.options, table.data_schema, conf);
 }
 
 }  // namespace
@@ -38,7 +53,8 @@ Schema FileTable::schema() const {
 
 bool FileTable::is_splittable(const FileStatus& file) const {
   if (format == kParquetFormat.name) return true;
-  const bool read_whole = OptionReader(options).flag(format == kTextFormat.name ? "wholetext" : "multiLine", false);
+  const bool read_whole =
+      OptionReader(options).flag(format == kTextFormat.name ? "wholetext" : "multiLine", false);
   return !read_whole && !is_compressed(file.path);
 }
 
@@ -57,20 +73,15 @@ std::shared_ptr<const FileTable> open_table(const ReadRequest& request, Runtime&
   table->partition_values = std::move(partitioned.values);
 
   format.check_read(request.options, {}, runtime.conf);
-  const Schema schema = request.schema
-                            ? without_partition_columns(*request.schema, table->partition_schema, runtime.conf)
-                            : inferred_schema(format, *table, runtime);
-  table->data_schema = DataType::struct_of(schema).as_nullable().fields();
-  for (const Field& partition : table->partition_schema) {
-    if (const auto twin = find_field(table->data_schema, partition.name, runtime.conf)) {
-      table->data_schema[*twin].name = partition.name;
-    }
-  }
-  check_distinct_names(table->data_schema, runtime.conf);
-  check_distinct_names(table->partition_schema, runtime.conf);
-  check_types(format, table->data_schema);
-  format.check_read(request.options, table->data_schema, runtime.conf);
+  const Schema schema =
+      request.schema ? without_partition_columns(*request.schema, table->partition_schema, runtime.conf)
+                     : inferred_schema(format, *table, runtime);
+  set_data_schema(*table, schema, runtime.conf);
   return table;
+}
+
+void infer_data_schema(FileTable& table, Runtime& runtime) {
+  set_data_schema(table, inferred_schema(find_format(table.format), table, runtime), runtime.conf);
 }
 
 }  // namespace firedrill

@@ -12,6 +12,14 @@
 
 namespace firedrill {
 
+struct ReadRequest;
+
+// An entry in a lasting table's log.
+struct TableVersion {
+  std::int64_t number = 0;
+  std::int64_t stamp = 0;  // Tells it from that of an earlier table in the same place.
+};
+
 // Files as they were listed when a program read them.
 struct FileTable {
   std::string format;  // "parquet", "csv", "json" or "text".
@@ -21,7 +29,10 @@ struct FileTable {
   Schema data_schema;
   Schema partition_schema;
   std::vector<FileStatus> files;
-  Batch partition_values;  // One row for each file.
+  Batch partition_values;                     // One row for each file.
+  std::optional<TableVersion> version;        // Of a lasting table.
+  bool pinned = false;                        // No later listing stands in for it.
+  std::shared_ptr<const ReadRequest> stream;  // Set if it stands for a stream's source.
 
   [[nodiscard]] Schema schema() const;  // The data columns, then the other partition columns.
   [[nodiscard]] bool is_splittable(const FileStatus& file) const;
@@ -38,6 +49,7 @@ struct ReadRequest {
 
 // Lists the files and infers the schema, with the jobs that Spark would run for that.
 std::shared_ptr<const FileTable> open_table(const ReadRequest& request, Runtime& runtime);
+void infer_data_schema(FileTable& table, Runtime& runtime);  // Again, from the files that it has now.
 
 struct FileSplit {
   std::size_t file = 0;  // Index into FileTable::files.

@@ -1,8 +1,8 @@
 #include "engine/io/write_job.hpp"
 
-#include <fmt/format.h>
-
 #include <set>
+
+#include <fmt/format.h>
 
 #include "engine/base/text.hpp"
 #include "engine/io/store/paths.hpp"
@@ -25,20 +25,23 @@ class NoopWrite final : public WriteJob {
 
 class FileWrite final : public WriteJob {
  public:
-  FileWrite(WriteLayout layout, Replace replace, Runtime& runtime)
-      : layout_(std::move(layout)), replace_(replace), runtime_(runtime) {}
+  FileWrite(WriteLayout layout, Replace replace, std::function<void(NamedFiles)> receive, Runtime& runtime)
+      : layout_(std::move(layout)), replace_(replace), receive_(std::move(receive)), runtime_(runtime) {}
 
   [[nodiscard]] std::shared_ptr<const WrittenFiles> write_task(int partition, BatchStream& rows,
                                                                WorkProfile& profile) const override {
     return std::make_shared<WrittenFiles>(write_task_files(layout_, partition, rows, profile));
   }
   void commit(std::span<const std::shared_ptr<const WrittenFiles>> tasks) override {
-    commit_files(layout_, replace_, tasks, runtime_);
+    NamedFiles named = name_written_files(layout_, tasks, runtime_);
+    receive_ ? receive_(std::move(named))
+             : commit_files(layout_, replace_, std::move(named), *runtime_.files);
   }
 
  private:
   WriteLayout layout_;
   Replace replace_;
+  std::function<void(NamedFiles)> receive_;
   Runtime& runtime_;
 };
 
@@ -51,8 +54,8 @@ void lay_out_columns(WriteLayout& layout, const WriteRequest& request, const Sch
   for (const std::string& name : request.partition_by) {
     const std::optional<std::size_t> index = find_field(schema, name, layout.conf);
     if (!index) {
-      fail_analysis("_LEGACY_ERROR_TEMP_1155", fmt::format("Partition column `{}` not found in schema {}.", name,
-                                                           DataType::struct_of(schema).simple_name()));
+      fail_analysis("_LEGACY_ERROR_TEMP_1155", fmt::format("Partition column `{}` not found in schema {}.",
+                                                           name, DataType::struct_of(schema).simple_name()));
     }
     const DataType& type = schema[*index].type;
     if (type.is_nested() || type.is(TypeKind::Null) || type.is(TypeKind::CalendarInterval)) {
@@ -76,18 +79,20 @@ void lay_out_columns(WriteLayout& layout, const WriteRequest& request, const Sch
 void check_writable(const FileFormat& format, const Schema& schema, const WriteLayout& layout) {
   if (&format != &kCsvFormat) check_distinct_names(schema, layout.conf);
   if (has_empty_struct(DataType::struct_of(schema))) {
-    fail_analysis("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE",
-                  fmt::format("The {} datasource does not support writing empty or nested empty schemas. Please "
-                              "make sure the data schema has at least one or more column(s).",
-                              format.title));
+    fail_analysis(
+        "EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE",
+        fmt::format("The {} datasource does not support writing empty or nested empty schemas. Please "
+                    "make sure the data schema has at least one or more column(s).",
+                    format.title));
   }
   check_types(format, layout.data_schema);
 }
 
 Replace what_to_replace(const WriteRequest& request, const Conf& conf) {
   if (request.mode != SaveMode::Overwrite) return Replace::Nothing;
-  const std::string mode = OptionReader(request.options)
-                               .text("partitionOverwriteMode", conf.text("spark.sql.sources.partitionOverwriteMode"));
+  const std::string mode =
+      OptionReader(request.options)
+          .text("partitionOverwriteMode", conf.text("spark.sql.sources.partitionOverwriteMode"));
   if (equals_ignoring_case(mode, "static")) return Replace::Everything;
   if (!equals_ignoring_case(mode, "dynamic")) {
     fail(ErrorClass::IllegalArgument, "",
@@ -115,16 +120,19 @@ std::shared_ptr<WriteJob> begin_write(const WriteRequest& request, const Schema&
   if (runtime.files->status(layout.root)) {
     if (request.mode == SaveMode::Ignore) return nullptr;
     if (request.mode == SaveMode::ErrorIfExists) {
-      fail_analysis("PATH_ALREADY_EXISTS",
-                    fmt::format("Path {} already exists. Set mode as \"overwrite\" to overwrite the existing path.",
-                                layout.root));
+      fail_analysis(
+          "PATH_ALREADY_EXISTS",
+          fmt::format("Path {} already exists. Set mode as \"overwrite\" to overwrite the existing path.",
+                      layout.root));
     }
   }
   layout.output = format.prepare_write(layout.data_schema, request.options, runtime.conf);
-  layout.max_rows = options.integer("maxRecordsPerFile", runtime.conf.integer("spark.sql.files.maxRecordsPerFile"));
+  layout.max_rows =
+      options.integer("maxRecordsPerFile", runtime.conf.integer("spark.sql.files.maxRecordsPerFile"));
   if (const auto zone = options.find("timeZone")) layout.conf.set("spark.sql.session.timeZone", *zone);
 
-  const auto job = std::make_shared<FileWrite>(layout, what_to_replace(request, runtime.conf), runtime);
+  const auto job =
+      std::make_shared<FileWrite>(layout, what_to_replace(request, runtime.conf), request.receive, runtime);
   job->format = format.name;
   job->path = layout.root;
   job->partition_columns = layout.partition_columns;

@@ -11,12 +11,15 @@ namespace firedrill {
 
 enum class SaveMode { ErrorIfExists, Append, Overwrite, Ignore };
 
+using NamedFiles = std::vector<std::pair<std::string, FileContent>>;
+
 struct WriteRequest {
   std::string format = "parquet";  // Also "noop".
   std::string path;
   SaveMode mode = SaveMode::ErrorIfExists;
   Options options;
   std::vector<std::string> partition_by;
+  std::function<void(NamedFiles)> receive;  // If set, the job's commit puts no file, but hands all to this.
 };
 
 // No file appears, and none goes, before commit(). So a write that fails leaves all as it was.

@@ -16,7 +16,9 @@ void run(Session& session, const sql::AddColumns& command);
 void run(Session& session, const sql::RenameTable& command);
 // Writes `rows`, if there are any, and only then makes the table known.
 void create_table(Session& session, const TableName& name, const sql::Source& source, const PlanPtr& rows,
-                  SaveMode mode);
+                  std::optional<SaveMode> mode);
+// As Session::write, but as a table's own files, which need no access by path.
+void write_files(Session& session, const PlanPtr& plan, const WriteRequest& request);
 TableDefinition& stored_table(Session& session, const ast::Path& name,
                               std::string_view operation);  // Not a view.
 [[noreturn]] void table_exists(const TableName& name);
@@ -31,7 +33,16 @@ ast::Path temp_view_path(const ast::Path& name, bool global);
 
 // insert.cpp
 void run(Session& session, const sql::Insert& command);
+ExprPtr stored_value(const ExprPtr& value, const Field& column, const Conf& conf);  // Cast and checked.
 void refuse_overwriting_input(const PlanPtr& plan, const TableName& table);
+
+// engine/tables
+Table run(Session& session, const sql::Update& command);
+Table run(Session& session, const sql::Delete& command);
+Table run(Session& session, const sql::Merge& command);
+Table run(Session& session, const sql::CopyInto& command);
+Table run(Session& session, const sql::DescribeHistory& command);
+void run(Session& session, const sql::Vacuum& command);
 
 // inspect_commands.cpp
 Table run(Session& session, const sql::Explain& command);

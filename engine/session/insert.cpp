@@ -12,7 +12,10 @@
 #include "engine/functions/cast/cast.hpp"
 #include "engine/functions/map_rows.hpp"
 #include "engine/functions/registry.hpp"
+#include "engine/io/file_format.hpp"
 #include "engine/session/commands.hpp"
+#include "engine/sql/grammar.hpp"
+#include "engine/tables/changes.hpp"
 #include "engine/values/utf8.hpp"
 
 namespace firedrill {
@@ -56,8 +59,7 @@ class Assignments {
       fail_analysis("COLUMN_ALREADY_EXISTS",
                     fmt::format("The column {} is given more than one value.", backquoted(column.name)));
     }
-    return values_[index] =
-               within_declared_length(cast_for_insert(value, column.type, column.name, conf_), column, conf_);
+    return values_[index] = stored_value(value, column, conf_);
   }
 
   void assign_query(const Exprs& given, const sql::Insert& command) {
@@ -111,13 +113,14 @@ StaticValues assign_partition(Session& session, const sql::PartitionSpec& spec, 
   StaticValues values;
   for (const auto& [column, value] : spec) {
     const std::optional<std::size_t> index = assignments.find(column);
-    if (!index || *index < files.data_schema.size()) {
+    const std::optional<std::size_t> partition = find_field(files.partition_schema, column, session.conf());
+    if (!index || !partition) {
       fail_analysis(
           "PARTITIONS_NOT_FOUND",
           fmt::format("PARTITION clause cannot contain the non-partition column: {}.", backquoted(column)));
     }
     if (!value) continue;
-    const std::size_t place = *index - files.data_schema.size();
+    const std::size_t place = *partition;
     const PlanPtr row =
         session.analyze(ast::make_relation(ast::Project{{value}}, {ast::make_relation(ast::OneRow{})}));
     values[place] = cast_column(evaluate_constant(row->expressions().front()),
@@ -136,7 +139,37 @@ void remove_partitions(FileSystem& store, const FileTable& files, const StaticVa
   }
 }
 
+bool overwrites_dynamically(const Conf& conf, const FileTable& files, const StaticValues& fixed) {
+  return fixed.size() < files.partition_schema.size() &&
+         equals_ignoring_case(conf.text("spark.sql.sources.partitionOverwriteMode"), "dynamic");
+}
+
+void insert_into_lasting(Session& session, const tables::Target& target, const sql::Insert& command) {
+  const PlanPtr rows = session.analyze(command.query);
+  const FileTablePtr files = session.catalog().lasting().open(target.root, "");
+  Assignments assignments(target.name.value_or(TableName{.table = target.root}), files->schema(),
+                          session.conf());
+  const StaticValues fixed = assign_partition(session, command.partition, *files, assignments);
+  assignments.assign_query(rows->output(), command);
+
+  WriteRequest request{.mode = command.overwrite || command.replace_where ? SaveMode::Overwrite
+                                                                          : SaveMode::Append};
+  ast::ExpressionPtr bounds = command.replace_where;
+  const bool dynamic = overwrites_dynamically(session.conf(), *files, fixed);
+  for (const auto& [place, value] : command.overwrite && !dynamic ? fixed : StaticValues{}) {
+    const ast::ExpressionPtr same =
+        sql::function("<=>", {ast::make_expression(ast::Name{{files->partition_schema[place].name}}),
+                              ast::make_expression(ast::Literal{value})});
+    bounds = bounds ? sql::function("and", {bounds, same}) : same;
+  }
+  tables::write(session, target, make_plan(Project{assignments.items()}, {rows}), request, bounds);
+}
+
 }  // namespace
+
+ExprPtr stored_value(const ExprPtr& value, const Field& column, const Conf& conf) {
+  return within_declared_length(cast_for_insert(value, column.type, column.name, conf), column, conf);
+}
 
 void refuse_overwriting_input(const PlanPtr& plan, const TableName& table) {
   if (!reads_files(plan, [&](const FileTable& files) { return files.name == table.text(); })) return;
@@ -147,6 +180,9 @@ void refuse_overwriting_input(const PlanPtr& plan, const TableName& table) {
 }
 
 void run(Session& session, const sql::Insert& command) {
+  if (const auto target = tables::find_target(session, command.table))
+    return insert_into_lasting(session, *target, command);
+  if (command.replace_where) tables::not_a_lasting_table(command.table.back());
   const TableDefinition table = stored_table(session, command.table, "INSERT");
   const TableName name = session.catalog().table_name(command.table);
   const PlanPtr rows = session.analyze(command.query);
@@ -157,9 +193,7 @@ void run(Session& session, const sql::Insert& command) {
   const StaticValues fixed = assign_partition(session, command.partition, *files, assignments);
   assignments.assign_query(rows->output(), command);
 
-  const bool dynamic =
-      fixed.size() < files->partition_schema.size() &&
-      equals_ignoring_case(session.conf().text("spark.sql.sources.partitionOverwriteMode"), "dynamic");
+  const bool dynamic = overwrites_dynamically(session.conf(), *files, fixed);
   if (command.overwrite && !dynamic) refuse_overwriting_input(rows, name);
   // The old files of a named partition go only once the new ones are there.
   const bool replaces_partition = command.overwrite && !dynamic && !fixed.empty();
@@ -167,7 +201,7 @@ void run(Session& session, const sql::Insert& command) {
                        command.overwrite && !replaces_partition ? SaveMode::Overwrite : SaveMode::Append,
                        table.options};
   for (const Field& column : files->partition_schema) request.partition_by.push_back(column.name);
-  session.write(make_plan(Project{assignments.items()}, {rows}), request);
+  write_files(session, make_plan(Project{assignments.items()}, {rows}), request);
   if (replaces_partition) remove_partitions(*session.runtime().files, *files, fixed);
   refresh_table(session, name);
 }

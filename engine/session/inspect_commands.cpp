@@ -8,6 +8,7 @@
 #include "engine/base/text.hpp"
 #include "engine/column/builder.hpp"
 #include "engine/functions/registry.hpp"
+#include "engine/io/file_format.hpp"
 #include "engine/session/commands.hpp"
 #include "engine/values/regex.hpp"
 
@@ -129,12 +130,15 @@ Table run(Session& session, const sql::Describe& command) {
                                        : table_columns(session, command.table);
   std::vector<TextRow> rows;
   for (const Field& field : columns) rows.push_back(described(field));
-  const bool stored = !command.query && !session.catalog().is_temp_view(command.table);
-  if (const std::size_t count = stored ? session.catalog().table(command.table).partition_by.size() : 0;
-      count > 0) {
+  Catalog& catalog = session.catalog();
+  const TableDefinition* table = command.query || catalog.is_temp_view(command.table)
+                                     ? nullptr
+                                     : catalog.metastore().find(catalog.table_name(command.table));
+  if (table != nullptr && !table->partition_by.empty()) {
     rows.push_back({"# Partition Information", "", ""});
     rows.push_back({"# col_name", "data_type", "comment"});
-    for (const Field& field : std::span(columns).last(count)) rows.push_back(described(field));
+    for (const Field& field : catalog.files_of(catalog.table_name(command.table))->partition_schema)
+      rows.push_back(described(columns[find_field(columns, field.name, session.conf()).value()]));
   }
   return text_table({"col_name", "data_type", "comment"}, rows);
 }

@@ -5,6 +5,7 @@
 #include "engine/base/text.hpp"
 #include "engine/expr/build.hpp"
 #include "engine/session/commands.hpp"
+#include "engine/tables/changes.hpp"
 #include "engine/values/time_zone.hpp"
 
 namespace firedrill {
@@ -73,10 +74,10 @@ PlanPtr Session::sql(std::string_view text, const sql::Parameters& parameters) {
                     sql::parse_statement(text, conf(), parameters));
 }
 
-PlanPtr Session::read(const ReadRequest& request) { return file_relation(open_table(request, runtime_)); }
+PlanPtr Session::read(const ReadRequest& request) { return file_relation(catalog_->open(request)); }
 
 Table Session::collect(const PlanPtr& plan) {
-  return {.schema = schema_of(plan->output()), .rows = queries_.collect(catalog_->up_to_date(plan))};
+  return {.schema = schema_of(plan->output()), .rows = queries_.collect(tables::current_rows(*this, plan))};
 }
 
 std::int64_t Session::count(const PlanPtr& plan) {
@@ -84,30 +85,49 @@ std::int64_t Session::count(const PlanPtr& plan) {
   return collect(make_plan(counting, {plan})).rows.columns[0].integer(0);
 }
 
-void Session::write(const PlanPtr& plan, const WriteRequest& request) {
-  const std::shared_ptr<WriteJob> job = begin_write(request, schema_of(plan->output()), runtime_);
+void write_files(Session& session, const PlanPtr& plan, const WriteRequest& request) {
+  const std::shared_ptr<WriteJob> job = begin_write(request, schema_of(plan->output()), session.runtime());
   if (!job) return;
-  queries_.write(catalog_->up_to_date(plan), job);
+  session.queries().write(tables::current_rows(session, plan), job);
   // As Spark's refreshByPath: a cached read of the path is filled again from the new files.
-  queries_.recache([&](const PlanPtr& cached) {
+  session.queries().recache([&](const PlanPtr& cached) {
     return rewrite_up(cached, [&](const PlanPtr& node) {
       const auto* relation = node->as<FileRelation>();
-      if (relation == nullptr || !relation->table->name.empty() ||
+      if (relation == nullptr || !relation->table->name.empty() || relation->table->version ||
           !std::ranges::contains(relation->table->roots, job->path)) {
         return node;
       }
       const FileTable& old = *relation->table;
-      const auto files = open_table({old.format, old.roots, old.options, old.schema()}, runtime_);
+      const auto files = open_table({old.format, old.roots, old.options, old.schema()}, session.runtime());
       return files->schema() == old.schema() ? make_plan(FileRelation{relation->columns, files}) : node;
     });
   });
 }
 
+void Session::write(const PlanPtr& plan, const WriteRequest& request) {
+  if (!request.path.empty()) {
+    const std::string path = runtime_.files->qualify(request.path);
+    if (request.format == tables::kLastingFormat) return tables::write(*this, {path}, plan, request);
+    catalog_->check_write(path);
+    catalog_->check_plain_files(path);
+  }
+  write_files(*this, plan, request);
+}
+
 void Session::save_as_table(const PlanPtr& plan, const ast::Path& name, const WriteRequest& request) {
   const TableName full = catalog_->table_name(name);
+  catalog_->check_access(full, Access::Write);
   const TableDefinition* existing = catalog_->metastore().find(full);
   if (existing != nullptr && request.mode == SaveMode::Ignore) return;
   if (existing != nullptr && request.mode == SaveMode::ErrorIfExists) table_exists(full);
+  if (existing != nullptr && existing->format == tables::kLastingFormat) {
+    if (!request.path.empty() && runtime_.files->qualify(request.path) != existing->location) {
+      fail_analysis(
+          "DELTA_TABLE_LOCATION_MISMATCH",
+          fmt::format("The location of the existing table {} is {}.", full.quoted(), existing->location));
+    }
+    return tables::write(*this, {existing->location, full}, plan, request);
+  }
   if (existing != nullptr && request.mode == SaveMode::Append) {
     if (!request.partition_by.empty() &&
         !std::ranges::equal(request.partition_by, existing->partition_by, equals_ignoring_case)) {
@@ -124,6 +144,7 @@ void Session::save_as_table(const PlanPtr& plan, const ast::Path& name, const Wr
   if (existing != nullptr) refuse_overwriting_input(plan, full);
   sql::Source source{
       .format = request.format, .options = request.options, .partition_by = request.partition_by};
+  if (existing != nullptr && source.format == tables::kLastingFormat) source.format = existing->format;
   if (!request.path.empty()) source.options["path"] = request.path;
   create_table(*this, full, source, plan, request.mode);
 }

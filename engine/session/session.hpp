@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -57,6 +59,9 @@ class Session {
   void create_temp_view(const std::string& name, const PlanPtr& plan, ViewOptions options = {});
   bool drop_temp_view(const ast::Path& name);  // A global one is named global_temp.NAME.
   void register_function(const std::string& name, std::shared_ptr<const PythonFunction> function);
+
+  // Told after each look at a stream's source, by metric: STREAMING_BACKLOG_FILES and its kin.
+  std::function<void(const std::map<std::string, std::int64_t>&)> report_backlog;
 
  private:
   Runtime runtime_;

@@ -6,6 +6,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/session/commands.hpp"
+#include "engine/tables/changes.hpp"
 
 namespace firedrill {
 namespace {
@@ -62,7 +63,22 @@ std::string free_location(Session& session, const TableName& name) {
   return location;
 }
 
+std::string format_of(Session& session, const sql::Source& source) {
+  return source.format.empty() ? to_lower(session.conf().text("spark.sql.sources.default")) : source.format;
+}
+
+void check_replaceable(Session& session, const TableName& name, const sql::Source& source) {
+  const TableDefinition* existing = session.catalog().metastore().find(name);
+  if (format_of(session, source) == tables::kLastingFormat &&
+      (existing == nullptr || existing->format == tables::kLastingFormat))
+    return;
+  fail_analysis(
+      "UNSUPPORTED_FEATURE.TABLE_OPERATION",
+      fmt::format("The feature is not supported: Table {} does not support REPLACE TABLE.", name.quoted()));
+}
+
 void remove_table(Session& session, const TableName& name) {
+  session.catalog().check_access(name, Access::Write);
   session.queries().uncache_if([&](const PlanPtr& plan) {
     return reads_files(plan, [&](const FileTable& files) { return files.name == name.text(); });
   });
@@ -113,19 +129,22 @@ TableDefinition& stored_table(Session& session, const ast::Path& name, std::stri
 }
 
 void create_table(Session& session, const TableName& name, const sql::Source& source, const PlanPtr& rows,
-                  SaveMode mode) {
+                  std::optional<SaveMode> mode) {
   check_stored_name(name.table);
-  Database& database = session.catalog().database(name.within);
-  TableDefinition table{
-      .format = source.format.empty() ? session.conf().text("spark.sql.sources.default") : source.format,
-      .options = source.options,
-      .schema = rows ? schema_of(rows->output()) : source.schema,
-      .partition_by = source.partition_by,
-      .managed = !source.options.contains("path"),
-      .comment = source.comment};
+  if (format_of(session, source) == tables::kLastingFormat)
+    return tables::create(session, name, source, rows, mode);
+  session.catalog().database_to_create_in(name);
+  TableDefinition table{.format = format_of(session, source),
+                        .options = source.options,
+                        .schema = rows ? schema_of(rows->output()) : source.schema,
+                        .partition_by = source.partition_by,
+                        .managed = !source.options.contains("path"),
+                        .comment = source.comment};
   table.location =
       table.managed ? free_location(session, name) : session.runtime().files->qualify(table.options["path"]);
   table.options.erase("path");
+  if (!table.managed) session.catalog().check_write(table.location);
+  session.catalog().check_plain_files(table.location);
   if (!table.schema) {
     const auto files = open_table({table.format, {table.location}, table.options}, session.runtime());
     table.schema = files->schema();
@@ -133,13 +152,16 @@ void create_table(Session& session, const TableName& name, const sql::Source& so
   }
   table.schema = stored_schema(*table.schema, name, table.partition_by, session.conf());
   if (rows) {
-    session.write(rows, {table.format, table.location, table.managed ? SaveMode::Overwrite : mode,
-                         table.options, table.partition_by});
+    write_files(session, rows,
+                {table.format, table.location,
+                 table.managed ? SaveMode::Overwrite : mode.value_or(SaveMode::ErrorIfExists), table.options,
+                 table.partition_by});
   } else {
     // Refuses a format or an option now, and not at the first use.
     open_table({table.format, {table.location}, table.options, table.schema, name.text(), table.partition_by},
                session.runtime());
   }
+  Database& database = session.catalog().database(name.within);
   if (const auto old = database.tables.find(name.table);
       old != database.tables.end() && old->second.location != table.location) {
     remove_table(session, name);
@@ -149,9 +171,18 @@ void create_table(Session& session, const TableName& name, const sql::Source& so
 }
 
 void run(Session& session, const sql::CreateTable& command) {
+  if (const auto path = session.catalog().lasting_path(command.name)) {
+    if (command.if_not_exists && session.catalog().lasting().exists(*path)) return;
+    return tables::create_at(session, {*path}, command.source,
+                             command.query ? session.analyze(command.query) : nullptr);
+  }
   const TableName name = session.catalog().table_name(command.name);
-  if (session.catalog().metastore().find(name) != nullptr)
+  session.catalog().check_access(name, Access::Write);
+  if (command.source.replaces) {
+    check_replaceable(session, name, command.source);
+  } else if (session.catalog().metastore().find(name) != nullptr) {
     return command.if_not_exists ? void() : table_exists(name);
+  }
   sql::Source source = command.source;
   if (!command.like.empty())
     source.schema = schema_of(session.analyze(ast::make_relation(ast::Table{command.like}))->output());
@@ -159,13 +190,14 @@ void run(Session& session, const sql::CreateTable& command) {
     source.partition_by = session.catalog().table(command.like).partition_by;
     if (source.format.empty()) source.format = session.catalog().table(command.like).format;
   }
-  create_table(session, name, source, command.query ? session.analyze(command.query) : nullptr,
-               SaveMode::ErrorIfExists);
+  create_table(session, name, source, command.query ? session.analyze(command.query) : nullptr, std::nullopt);
 }
 
 void run(Session& session, const sql::CreateDatabase& command) {
   const DatabaseName name = session.catalog().database_name(command.name);
   check_stored_name(name.database);
+  session.catalog().metastore().grants.check_name(session.catalog().principal, {name.catalog, name.database},
+                                                  Access::Write);
   const Database database{
       .location = command.location.empty() ? "" : session.runtime().files->qualify(command.location),
       .comment = command.comment};
@@ -193,6 +225,8 @@ void run(Session& session, const sql::Drop& command) {
 }
 
 void run(Session& session, const sql::Truncate& command) {
+  if (const auto target = tables::find_target(session, command.table))
+    return tables::truncate(session, *target);
   const TableDefinition& table = stored_table(session, command.table, "TRUNCATE TABLE");
   const TableName name = session.catalog().table_name(command.table);
   if (!table.managed)
@@ -204,6 +238,8 @@ void run(Session& session, const sql::Truncate& command) {
 }
 
 void run(Session& session, const sql::AddColumns& command) {
+  if (const auto target = tables::find_target(session, command.table))
+    return tables::add_columns(session, *target, command.columns);
   TableDefinition& table = stored_table(session, command.table, "ALTER TABLE ... ADD COLUMNS");
   const TableName name = session.catalog().table_name(command.table);
   Schema schema = session.catalog().files_of(name)->schema();
@@ -223,7 +259,11 @@ void run(Session& session, const sql::RenameTable& command) {
   const TableName to{from.within, to_lower(command.to.back())};
   if (catalog.metastore().find(to) != nullptr) table_exists(to);
   check_stored_name(to.table);
-  if (table.managed && !table.view) {
+  catalog.check_access(from, Access::Write);
+  catalog.check_access(to, Access::Write);
+  if (table.format == tables::kLastingFormat)
+    catalog.table(command.from).managed = false;  // Its folder stays.
+  if (table.managed && !table.view && table.format != tables::kLastingFormat) {
     FileSystem& files = *session.runtime().files;
     const std::string location = free_location(session, to);
     for (const FileStatus& file : catalog.files_of(from)->files) {

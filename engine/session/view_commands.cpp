@@ -51,8 +51,8 @@ void create_lasting_view(Catalog& catalog, const sql::CreateView& command, ViewD
   }
   catalog.check_view(name.path(), view);
   refuse_temp_views(catalog, name, view.query);
-  catalog.database(name.within).tables[name.table] = {.comment = command.source.comment,
-                                                      .view = std::move(view)};
+  catalog.database_to_create_in(name).tables[name.table] = {.comment = command.source.comment,
+                                                            .view = std::move(view)};
 }
 
 }  // namespace

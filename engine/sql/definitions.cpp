@@ -9,14 +9,6 @@
 namespace firedrill::sql {
 namespace {
 
-std::pair<std::string, std::string> source_option(Cursor& cursor) {
-  const std::string key =
-      cursor.at_name() ? fmt::format("{}", fmt::join(cursor.path(), ".")) : cursor.string();
-  cursor.accept("=");
-  const bool bare = cursor.is(Token::Kind::Number) || cursor.at_any({"TRUE", "FALSE"});
-  return {to_lower(key), bare ? to_lower(cursor.advance().text) : cursor.string()};
-}
-
 // A name from the column list, or a further column with its type.
 void partition_column(Cursor& cursor, Source& source) {
   if (cursor.at("(", 1)) not_supported("partition transforms");
@@ -103,18 +95,31 @@ CreateDatabase create_database(Cursor& cursor) {
 
 }  // namespace
 
+std::pair<std::string, std::string> source_option(Cursor& cursor) {
+  const std::string key =
+      cursor.at_name() ? fmt::format("{}", fmt::join(cursor.path(), ".")) : cursor.string();
+  cursor.accept("=");
+  const bool bare = cursor.is(Token::Kind::Number) || cursor.at_any({"TRUE", "FALSE"});
+  return {to_lower(key), bare ? to_lower(cursor.advance().text) : cursor.string()};
+}
+
 std::optional<Statement> create_statement(Cursor& cursor) {
   using enum CreateView::Scope;
   if (!cursor.accept_any({"DATABASE", "SCHEMA", "NAMESPACE"}).empty()) return create_database(cursor);
   if (!cursor.accept_any({"TABLE", "EXTERNAL TABLE"}).empty()) return create_table(cursor);
+  if (cursor.accept("CATALOG")) {
+    CreateDatabase catalog = create_database(cursor);
+    catalog.name.emplace_back("default");
+    return catalog;
+  }
   CreateView view{.replace = cursor.accept("OR REPLACE")};
   const bool global = cursor.accept("GLOBAL");
   if (!cursor.accept_any({"TEMPORARY", "TEMP"}).empty()) view.scope = global ? Global : Temporary;
   if (cursor.accept("VIEW")) return create_view(cursor, std::move(view));
   if (view.replace && cursor.accept("TABLE")) {
-    fail_analysis("UNSUPPORTED_FEATURE.TABLE_OPERATION",
-                  fmt::format("The feature is not supported: Table {} does not support REPLACE TABLE.",
-                              backquoted(cursor.path())));
+    CreateTable table = create_table(cursor);
+    table.source.replaces = true;
+    return table;
   }
   if (!cursor.at_any({"FUNCTION", "TABLE", "INDEX", "PROCEDURE", "MATERIALIZED", "STREAMING"}))
     cursor.syntax_error();

@@ -9,5 +9,6 @@ namespace firedrill::sql {
 std::optional<Statement> create_statement(Cursor& cursor);
 std::optional<Statement> drop_statement(Cursor& cursor);
 std::optional<Statement> alter_statement(Cursor& cursor);
+std::pair<std::string, std::string> source_option(Cursor& cursor);  // Its key is in lower case.
 
 }  // namespace firedrill::sql

@@ -52,7 +52,8 @@ ast::RelationPtr query(Cursor& cursor);
 std::optional<ast::With> common_tables_if_any(Cursor& cursor);
 
 // relations.cpp
-ast::RelationPtr from_clause(Cursor& cursor);   // After FROM.
-ast::RelationPtr inline_table(Cursor& cursor);  // After VALUES.
+ast::RelationPtr relation_primary(Cursor& cursor);  // A table or a subquery, with its alias.
+ast::RelationPtr from_clause(Cursor& cursor);       // After FROM.
+ast::RelationPtr inline_table(Cursor& cursor);      // After VALUES.
 
 }  // namespace firedrill::sql

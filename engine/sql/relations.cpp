@@ -56,23 +56,6 @@ RelationPtr sampled(Cursor& cursor, RelationPtr input) {
   return make_relation(Sample{.upper = fraction, .seed = seed}, {std::move(input)});
 }
 
-RelationPtr relation_primary(Cursor& cursor) {
-  const Cursor::Nested nested(cursor);
-  const Cursor::Mark start = cursor.mark();
-  if (cursor.at("(")) {
-    if (!at_query(cursor, 1)) return aliased(cursor, sampled(cursor, cursor.parenthesised(joined)));
-    return aliased(cursor, sampled(cursor, cursor.parenthesised(query)), "__auto_generated_subquery_name");
-  }
-  if (cursor.accept("VALUES")) return inline_table(cursor);
-  ast::Path name = cursor.path();
-  if (cursor.at("(") && name.size() == 1) {
-    ast::TableFunction call{.name = to_lower(name[0]), .arguments = call_arguments(cursor)};
-    return aliased(cursor, located(cursor, start, std::move(call)));
-  }
-  if (cursor.at_any({"VERSION AS OF", "TIMESTAMP AS OF"})) not_supported("time travel (AS OF)");
-  return aliased(cursor, sampled(cursor, located(cursor, start, ast::Table{std::move(name)})));
-}
-
 RelationPtr pivot(Cursor& cursor, RelationPtr input) {
   ast::Pivot node{.aggregates = cursor.list(named_expression)};
   cursor.expect("FOR");
@@ -154,6 +137,23 @@ RelationPtr lateral_view(Cursor& cursor, RelationPtr input) {
 }
 
 }  // namespace
+
+RelationPtr relation_primary(Cursor& cursor) {
+  const Cursor::Nested nested(cursor);
+  const Cursor::Mark start = cursor.mark();
+  if (cursor.at("(")) {
+    if (!at_query(cursor, 1)) return aliased(cursor, sampled(cursor, cursor.parenthesised(joined)));
+    return aliased(cursor, sampled(cursor, cursor.parenthesised(query)), "__auto_generated_subquery_name");
+  }
+  if (cursor.accept("VALUES")) return inline_table(cursor);
+  ast::Path name = cursor.path();
+  if (cursor.at("(") && name.size() == 1) {
+    ast::TableFunction call{.name = to_lower(name[0]), .arguments = call_arguments(cursor)};
+    return aliased(cursor, located(cursor, start, std::move(call)));
+  }
+  if (cursor.at_any({"VERSION AS OF", "TIMESTAMP AS OF"})) not_supported("time travel (AS OF)");
+  return aliased(cursor, sampled(cursor, located(cursor, start, ast::Table{std::move(name)})));
+}
 
 RelationPtr from_clause(Cursor& cursor) {
   RelationPtr result = joined(cursor);

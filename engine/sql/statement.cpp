@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/base/text.hpp"
+#include "engine/sql/changes.hpp"
 #include "engine/sql/definitions.hpp"
 #include "engine/sql/grammar.hpp"
 
@@ -23,6 +24,7 @@ std::optional<Statement> insert_statement(Cursor& cursor) {
   }
   insert.by_name = cursor.accept("BY NAME");
   if (cursor.at("(") && !at_query(cursor, 1)) insert.columns = cursor.name_list();
+  if (!insert.overwrite && cursor.accept("REPLACE WHERE")) insert.replace_where = expression(cursor);
   insert.query = query(cursor);
   return insert;
 }
@@ -48,6 +50,11 @@ std::optional<Statement> show_statement(Cursor& cursor) {
 }
 
 std::optional<Statement> describe_statement(Cursor& cursor) {
+  if (cursor.at_name(1) && cursor.accept("HISTORY")) {
+    DescribeHistory history{cursor.path()};
+    if (cursor.accept("LIMIT")) history.limit = whole_number(cursor);
+    return history;
+  }
   cursor.accept("TABLE");
   if (cursor.accept("QUERY") || at_query(cursor)) return Describe{.query = query(cursor)};
   const bool plain =
@@ -87,12 +94,17 @@ std::optional<Statement> cache_statement(Cursor& cursor) {
   return cache;
 }
 
-// WITH may come before INSERT too.
+// WITH may come before INSERT and MERGE too.
 std::optional<Statement> query_statement(Cursor& cursor) {
   std::optional<ast::With> with = common_tables_if_any(cursor);
   const auto scoped = [&](const ast::RelationPtr& body) {
     return with ? ast::make_relation(*with, {body}) : body;
   };
+  if (cursor.accept("MERGE")) {
+    Merge merge = merge_statement(cursor);
+    merge.source = scoped(merge.source);
+    return merge;
+  }
   if (!cursor.accept("INSERT")) return Query{scoped(query(cursor))};
   std::optional<Statement> statement = insert_statement(cursor);
   if (statement) std::get<Insert>(*statement).query = scoped(std::get<Insert>(*statement).query);
@@ -103,6 +115,10 @@ std::optional<Statement> any_statement(Cursor& cursor) {
   if (cursor.accept("CREATE")) return create_statement(cursor);
   if (cursor.accept("DROP")) return drop_statement(cursor);
   if (cursor.accept("ALTER")) return alter_statement(cursor);
+  if (cursor.accept("UPDATE")) return update_statement(cursor);
+  if (cursor.accept("DELETE")) return delete_statement(cursor);
+  if (cursor.accept("COPY")) return copy_statement(cursor);
+  if (cursor.accept("VACUUM")) return vacuum_statement(cursor);
   if (cursor.accept("SHOW")) return show_statement(cursor);
   if (!cursor.accept_any({"DESCRIBE", "DESC"}).empty()) return describe_statement(cursor);
   if (cursor.accept("EXPLAIN")) return explain_statement(cursor);
@@ -121,11 +137,12 @@ std::optional<Statement> any_statement(Cursor& cursor) {
     return cursor.at("PARTITION") ? std::nullopt : std::optional<Statement>(truncate);
   }
   if (cursor.accept("USE")) {
+    if (cursor.at_name(1) && cursor.accept("CATALOG")) return Use{{cursor.name(), "default"}};
     if (cursor.at_name(1)) cursor.accept_any({"DATABASE", "SCHEMA", "NAMESPACE"});
     return Use{cursor.path()};
   }
-  if (cursor.at_any({"ADD", "ANALYZE", "BEGIN", "CALL", "COMMENT", "DECLARE", "DELETE", "EXECUTE", "GRANT",
-                     "LIST", "LOAD", "MERGE", "REFRESH", "REPLACE", "REVOKE", "UPDATE"})) {
+  if (cursor.at_any({"ADD", "ANALYZE", "BEGIN", "CALL", "COMMENT", "DECLARE", "EXECUTE", "GRANT", "LIST",
+                     "LOAD", "OPTIMIZE", "REFRESH", "REPLACE", "RESTORE", "REVOKE"})) {
     return std::nullopt;
   }
   return query_statement(cursor);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <utility>
@@ -27,6 +28,7 @@ struct Source {
   Options options;     // LOCATION is `path`.
   std::vector<std::string> partition_by;
   std::string comment;
+  bool replaces = false;  // OR REPLACE
 };
 struct CreateTable {
   ast::Path name;
@@ -61,6 +63,58 @@ struct Insert {
   std::vector<std::string> columns;
   bool by_name = false;
   ast::RelationPtr query;
+  ast::ExpressionPtr replace_where;
+};
+
+struct Assignment {
+  ast::Path column;
+  ast::ExpressionPtr value;
+};
+struct Update {
+  ast::Path table;
+  std::string alias;
+  std::vector<Assignment> assignments;
+  ast::ExpressionPtr condition;  // Null for all rows, as in the statements below.
+};
+struct Delete {
+  ast::Path table;
+  std::string alias;
+  ast::ExpressionPtr condition;
+};
+struct Merge {
+  enum class When { Matched, NotMatched, NotMatchedBySource };
+  enum class Then { Delete, Update, Insert };
+  struct Clause {
+    When when = When::Matched;
+    ast::ExpressionPtr condition;
+    Then then = Then::Delete;
+    bool all_columns = false;  // *
+    std::vector<Assignment> assignments;
+  };
+  ast::Path table;
+  std::string alias;
+  ast::RelationPtr source;
+  ast::ExpressionPtr on;
+  std::vector<Clause> clauses;
+  bool evolves_schema = false;
+};
+struct CopyInto {
+  ast::Path table;
+  std::string from;
+  ast::Expressions items;  // Of a SELECT around the path.
+  std::string format;
+  std::vector<std::string> files;
+  std::string pattern;
+  Options format_options;
+  Options copy_options;
+};
+struct DescribeHistory {
+  ast::Path table;
+  std::int64_t limit = std::numeric_limits<std::int64_t>::max();
+};
+struct Vacuum {
+  ast::Path table;
+  std::int64_t retained_hours = 168;
 };
 
 struct Drop {
@@ -117,9 +171,9 @@ struct Refresh {
   ast::Path table;
 };
 
-using Statement =
-    std::variant<Query, Explain, CreateTable, CreateView, CreateDatabase, Insert, Drop, Truncate, AddColumns,
-                 RenameTable, Use, Show, Describe, Set, Reset, Cache, Uncache, Refresh>;
+using Statement = std::variant<Query, Explain, CreateTable, CreateView, CreateDatabase, Insert, Drop,
+                               Truncate, AddColumns, RenameTable, Use, Show, Describe, Set, Reset, Cache,
+                               Uncache, Refresh, Update, Delete, Merge, CopyInto, DescribeHistory, Vacuum>;
 
 Statement parse_statement(std::string_view text, const Conf& conf, const Parameters& parameters);
 

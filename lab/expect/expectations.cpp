@@ -5,9 +5,9 @@
 
 #include "engine/base/text.hpp"
 #include "engine/functions/cast/cast.hpp"
-#include "engine/io/file_system.hpp"
 #include "engine/session/session.hpp"
 #include "engine/values/utf8.hpp"
+#include "lab/afterwards.hpp"
 #include "lab/expect/record_table.hpp"
 
 namespace firedrill::lab {
@@ -42,21 +42,19 @@ std::string shortened(std::string_view text) {
 
 class Judge {
  public:
-  explicit Judge(const sim::Record& record)
-      : session_({.files = memory_file_system({}), .jobs = *runner_}),
-        row_(local_relation(record_table(record))) {}
+  Judge(const sim::Simulation& simulation, const sim::Record& record)
+      : afterwards_(simulation, record), row_(local_relation(record_table(record))) {}
 
   sim::Expectation judge(const sim::ExpectLine& line) {
-    const auto [condition, plan] = analyze_condition(line);
     sim::Expectation verdict{.text = line.text};
     try {
+      const auto [condition, plan] = analyze_condition(line);
       const Batch result = session_.collect(plan).rows;
       verdict.holds = result.rows == 1 && !true_rows(result.columns.front()).empty();
+      if (!verdict.holds) verdict.compared = operand_values(condition);
     } catch (const SparkError& error) {
       verdict.compared = {error.message()};
-      return verdict;
     }
-    if (!verdict.holds) verdict.compared = operand_values(condition);
     return verdict;
   }
 
@@ -87,6 +85,8 @@ class Judge {
       }
       return {std::move(condition), std::move(plan)};
     } catch (const SparkError& error) {
+      // A table that the run has not written is the run's fault, and not the line's.
+      if (error.condition() == "TABLE_OR_VIEW_NOT_FOUND" || error.condition() == "PATH_NOT_FOUND") throw;
       sim::reject(line.place, shortened(trim(error.message())));
     }
   }
@@ -117,23 +117,24 @@ class Judge {
     }
   }
 
-  std::unique_ptr<JobRunner> runner_ = make_inline_runner();
-  Session session_;
+  Afterwards afterwards_;
+  Session& session_ = afterwards_.session();
   PlanPtr row_;
 };
 
 }  // namespace
 
 Column evaluate_over_record(const sim::ExpectLine& line, const Played& played) {
-  const Column value = Judge(played.record).value_of(line);
+  const Column value = Judge(played.scenario.simulation, played.record).value_of(line);
   if (value.size() != 1) sim::reject(line.place, "this must give one value");
   return value;
 }
 
 std::vector<sim::Expectation> check_expectations(std::span<const sim::ExpectLine> lines,
-                                                 const sim::Record& record) {
+                                                 const sim::Record& record,
+                                                 const sim::Simulation& simulation) {
   if (lines.empty()) return {};
-  Judge judge(record);
+  Judge judge(simulation, record);
   std::vector<sim::Expectation> verdicts;
   for (const sim::ExpectLine& line : lines) verdicts.push_back(judge.judge(line));
   return verdicts;

@@ -13,7 +13,8 @@ namespace firedrill::lab {
 // Evaluates each line as Spark SQL over the record. NULL and a run-time error both fail it.
 // Throws InputError for a line that is not a boolean expression over the record.
 std::vector<sim::Expectation> check_expectations(std::span<const sim::ExpectLine> lines,
-                                                 const sim::Record& record);
+                                                 const sim::Record& record,
+                                                 const sim::Simulation& simulation);
 
 // The value of any expression that `expect` could hold, as one row. Throws InputError.
 Column evaluate_over_record(const sim::ExpectLine& line, const Played& played);

@@ -27,6 +27,7 @@ DataType json_type(Element specimen, bool as_intervals) {
     return DataType::array(items.size() == 0 ? TypeKind::String : json_type(*items.begin(), as_intervals));
   }
   if (specimen.is_int64()) return as_intervals ? TypeKind::DayTimeInterval : TypeKind::Long;
+  if (specimen.is_double()) return TypeKind::Double;
   return specimen.is_bool() ? TypeKind::Boolean : TypeKind::String;
 }
 
@@ -47,6 +48,8 @@ void append_json(ColumnBuilder& builder, Element value) {
     builder.end_nested();
   } else if (type.is(TypeKind::Boolean)) {
     builder.append(bool(value));
+  } else if (type.is(TypeKind::Double)) {
+    builder.append(double(value));
   } else if (type.is(TypeKind::String)) {
     value.is_string() ? builder.append(std::string_view(value)) : builder.append(simdjson::minify(value));
   } else {

@@ -47,6 +47,8 @@ SparkService::Method SparkService::find_method(const std::string& name) {
       {"show", &SparkService::show},
       {"partition_count", &SparkService::partition_count},
       {"write", &SparkService::write},
+      {"change_table", &SparkService::change_table},
+      {"stream", &SparkService::stream},
       {"catalog", &SparkService::catalog},
       {"list_files", &SparkService::list_files},
       {"remove_files", &SparkService::remove_files},
@@ -148,7 +150,9 @@ Json SparkService::catalog(const Request& request) {
   if (what == "exists") return names.exists(name);
   if (what == "drop_view") return session().drop_temp_view(name);
   if (what == "partition_columns")
-    return names.is_temp_view(name) ? Json::array() : Json(names.table(name).partition_by);
+    return names.is_temp_view(name) || names.table_name(name).within.catalog == kSystemCatalog
+               ? Json::array()
+               : Json(names.table(name).partition_by);
   if (what == "database") {
     const DatabaseName database = names.database_name(name);
     return {database.catalog, database.database, names.location_of(database),

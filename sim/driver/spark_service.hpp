@@ -7,6 +7,10 @@
 #include "sim/driver/request.hpp"
 #include "sim/driver/worker_pool.hpp"
 
+namespace firedrill::streaming {
+class FileStream;
+}
+
 namespace firedrill::sim {
 
 // Answers the requests that the `pyspark` package makes of Spark. A request's "op" names the method.
@@ -68,10 +72,14 @@ class SparkService {
   Json set_task_value(const Request& request);
   Json task_value(const Request& request);
 
+  Json change_table(const Request& request);
+  Json stream(const Request& request);
+
   DriverHost& host_;
   std::shared_ptr<WorkerPool> workers_;
   Session* session_ = nullptr;
   Handles handles_;
+  std::vector<std::shared_ptr<streaming::FileStream>> streams_;
   std::string reply_payload_;
 };
 

@@ -48,6 +48,7 @@ Json SparkService::hold(PlanPtr plan) {
 }
 
 PlanPtr SparkService::current_plan(const Request& request) {
+  session().catalog().check_runnable(request.plan());
   return session().catalog().up_to_date(request.plan());
 }
 

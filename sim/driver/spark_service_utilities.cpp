@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/catalog/catalog.hpp"
 #include "engine/io/arrow_result.hpp"
 #include "engine/io/file_system.hpp"
 #include "engine/io/store/paths.hpp"
@@ -29,11 +30,18 @@ std::vector<FileStatus> visible_files(const FileSystem& files, const std::string
   return entries;
 }
 
+std::string allowed_path(Session& session, const std::string& path, Access access) {
+  Catalog& catalog = session.catalog();
+  std::string qualified = session.runtime().files->qualify(path);
+  access == Access::Write ? catalog.check_write(qualified) : catalog.metastore().grants.check_path(catalog.principal, qualified, access);
+  return qualified;
+}
+
 }  // namespace
 
 Json SparkService::list_files(const Request& request) {
   const FileSystem& files = *session().runtime().files;
-  const std::optional<FileStatus> top = files.status(files.qualify(request.text("path")));
+  const std::optional<FileStatus> top = files.status(allowed_path(session(), request.text("path"), Access::Read));
   if (!top) return nullptr;
   Json entries = Json::array();
   for (const FileStatus& file : top->is_directory ? visible_files(files, top->path) : std::vector{*top})
@@ -43,7 +51,7 @@ Json SparkService::list_files(const Request& request) {
 
 Json SparkService::remove_files(const Request& request) {
   FileSystem& files = *session().runtime().files;
-  const std::string path = files.qualify(request.text("path"));
+  const std::string path = allowed_path(session(), request.text("path"), Access::Write);
   const std::optional<FileStatus> status = files.status(path);
   if (!status) return false;
   if (status->is_directory && !request.flag("recurse") && !visible_files(files, path).empty())
@@ -55,7 +63,7 @@ Json SparkService::remove_files(const Request& request) {
 // False if something is in the way.
 Json SparkService::put_file(const Request& request) {
   FileSystem& files = *session().runtime().files;
-  const std::string path = files.qualify(request.text("path"));
+  const std::string path = allowed_path(session(), request.text("path"), Access::Write);
   const std::optional<FileStatus> status = files.status(path);
   if (request.flag("folder")) {
     if (!status) files.put(child_path(path, kFolderMarker), FileContent::of_bytes(""));
@@ -69,7 +77,7 @@ Json SparkService::put_file(const Request& request) {
 // False if there is no such file.
 Json SparkService::read_file_start(const Request& request) {
   const FileSystem& files = *session().runtime().files;
-  const std::optional<FileContent> content = files.open(files.qualify(request.text("path")));
+  const std::optional<FileContent> content = files.open(allowed_path(session(), request.text("path"), Access::Read));
   if (!content) return false;
   if (!content->bytes) not_supported("dbutils.fs.head of a Parquet file at lesson scale");
   const std::int64_t count = std::clamp<std::int64_t>(request["bytes"], 0, or_throw(content->bytes->GetSize()));
@@ -80,9 +88,9 @@ Json SparkService::read_file_start(const Request& request) {
 // False if there is nothing to copy.
 Json SparkService::copy_files(const Request& request) {
   FileSystem& files = *session().runtime().files;
-  const std::optional<FileStatus> from = files.status(files.qualify(request.text("path")));
+  const std::optional<FileStatus> from = files.status(allowed_path(session(), request.text("path"), Access::Read));
   if (!from) return false;
-  std::string to = files.qualify(request.text("to"));
+  std::string to = allowed_path(session(), request.text("to"), Access::Write);
   const std::optional<FileStatus> target = files.status(to);
   if (!from->is_directory && (target ? target->is_directory : request.text("to").ends_with('/'))) to = child_path(to, file_name(from->path));
   if (from->is_directory && !request.flag("recurse"))
@@ -90,6 +98,7 @@ Json SparkService::copy_files(const Request& request) {
   if (is_within(to, from->path)) fail(ErrorClass::IllegalArgument, "", fmt::format("Cannot copy {} into itself.", from->path));
   std::vector<std::pair<std::string, FileContent>> copies;
   gather_copies(files, *from, to, copies);
+  if (request.flag("move")) allowed_path(session(), from->path, Access::Write);
   files.publish(copies, request.flag("move") ? std::vector{from->path} : std::vector<std::string>());
   return true;
 }

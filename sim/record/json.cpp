@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include "sim/record/cost.hpp"
 #include "sim/record/json_writer.hpp"
 #include "sim/record/summary.hpp"
 
@@ -42,9 +43,14 @@ void write_stage(JsonWriter& json, const StageRecord& stage) {
   json.field("id", stage.id).field("attempt", stage.attempt).field("job", stage.job);
   json.field("name", stage.name).field("operators", stage.operators).field("failure", stage.failure);
   write_span(json, stage.start, stage.duration);
-  json.field("task_count", stage.task_count).field("parents", stage.parents).field("writes_shuffle", stage.writes_shuffle);
+  json.field("task_count", stage.task_count)
+      .field("parents", stage.parents)
+      .field("writes_shuffle", stage.writes_shuffle);
   write_if_any(json, "hot_key", stage.hot_key, [](JsonWriter& out, const HotKey& key) {
-    out.field("columns", key.columns).field("value", key.value).field("rows", key.rows).field("shuffle_rows", key.shuffle_rows);
+    out.field("columns", key.columns)
+        .field("value", key.value)
+        .field("rows", key.rows)
+        .field("shuffle_rows", key.shuffle_rows);
   });
   json.object("summary", [&] {
     for (const Metric& metric : task_metrics()) {
@@ -85,7 +91,9 @@ void write_query(JsonWriter& json, const QueryRecord& query) {
   json.field("id", query.id).field("description", query.description);
   json.field("plan", query.plans.back().description.text);
   write_span(json, query.start, query.duration);
-  json.field("root", query.root).field("failure", query.failure).field("planned_ms", whole_ms(query.plans.back().at));
+  json.field("root", query.root)
+      .field("failure", query.failure)
+      .field("planned_ms", whole_ms(query.plans.back().at));
   write_nodes(json, "nodes", &query.plans.back().description.root);
   const PlanDescription* initial = query.plans.size() > 1 ? &query.plans.front().description : nullptr;
   json.field("initial_plan", initial != nullptr ? std::optional(initial->text) : std::nullopt);
@@ -143,7 +151,9 @@ void write_attempt(JsonWriter& json, const AttemptRecord& attempt) {
       .field("setup_ms", whole_ms(attempt.setup))
       .field("child_run", attempt.child_run);
   write_pairs(json, "values", attempt.values);
-  json.field("number", attempt.number).field("stdout", attempt.stdout_text).field("stderr", attempt.stderr_text);
+  json.field("number", attempt.number)
+      .field("stdout", attempt.stdout_text)
+      .field("stderr", attempt.stderr_text);
   write_if_any(json, "error", attempt.error, write_error);
   write_if_any(json, "program", attempt.program, write_program);
   write_application(json, attempt.application);
@@ -171,13 +181,14 @@ void write_notification(JsonWriter& json, const NotificationRecord& notification
   json.raw("payload", notification.payload);
 }
 
-void write_run(JsonWriter& json, const RunRecord& run) {
+void write_run(JsonWriter& json, const RunRecord& run, const Cost& cost) {
   json.field("job", run.job).field("result", result_name(run.result));
   write_span(json, run.start, run.duration);
   json.field("id", run.id)
       .field("trigger", run.trigger)
       .field("parent", run.parent)
       .field("queue_ms", whole_ms(run.queued));
+  json.field("cost", cost.dollars).field("dbus", cost.dbus);
   write_pairs(json, "parameters", run.parameters);
   json.field("number", run.number).field("name", run.name).field("run_as", run.run_as);
   json.object("original", [&] { write_pass(json, run.original); });
@@ -191,7 +202,9 @@ void write_finding(JsonWriter& json, const Finding& finding) {
   const FindingPlace& place = finding.place;
   json.object("place", [&] {
     json.field("run", place.run).field("task", place.task).field("attempt", place.attempt);
-    json.field("stage", place.stage).field("stage_attempt", place.stage_attempt).field("cluster", place.cluster);
+    json.field("stage", place.stage)
+        .field("stage_attempt", place.stage_attempt)
+        .field("cluster", place.cluster);
   });
 }
 
@@ -203,7 +216,11 @@ void write_expectation(JsonWriter& json, const Expectation& expectation) {
 JsonWriter simulated_fields(const Record& record) {
   JsonWriter json;
   json.field("start_micros", record.start_micros);
-  json.objects("runs", record.runs, write_run).objects("clusters", record.clusters, write_cluster);
+  const std::vector<Cost> costs = run_costs(record);
+  auto cost = costs.begin();
+  json.objects("runs", record.runs,
+               [&](JsonWriter& out, const RunRecord& run) { write_run(out, run, *cost++); });
+  json.objects("clusters", record.clusters, write_cluster);
   json.objects("notifications", record.notifications, write_notification).field("notices", record.notices);
   return json;
 }

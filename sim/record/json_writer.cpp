@@ -17,6 +17,8 @@ void JsonWriter::begin_field(std::string_view key) {
   text_ += ':';
 }
 
+void JsonWriter::write(double number) { text_ += fmt::format("{:.6f}", number); }
+
 void JsonWriter::write_number(std::int64_t number) {
   const fmt::format_int digits(number);
   text_.append(digits.data(), digits.size());

@@ -61,6 +61,7 @@ class JsonWriter {
   }
 
   void write(std::string_view text);  // Bytes that are not UTF-8 become U+FFFD.
+  void write(double number);          // Always with a decimal point.
   void write(std::nullptr_t) { text_ += "null"; }
   template <std::integral Number>
   void write(Number number) {

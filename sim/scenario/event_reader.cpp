@@ -6,6 +6,7 @@
 #include "engine/values/calendar.hpp"
 #include "sim/scenario/compute/compute_actions.hpp"
 #include "sim/scenario/data/values.hpp"
+#include "sim/scenario/grant_reader.hpp"
 #include "sim/scenario/jobs/job_actions.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
@@ -164,6 +165,8 @@ constexpr auto kActionReaders = std::to_array<std::pair<std::string_view, Action
     {"delete_file", read_delete_file},
     {"malformed_file", read_malformed_file},
     {"add_files", read_add_files},
+    {"grant", read_grant},
+    {"revoke", read_revoke},
     {"kill_executor", read_kill_executor},
     {"lose_node", read_lose_node},
     {"slow_node", read_slow_node},

@@ -6,6 +6,7 @@
 #include "engine/catalog/metastore.hpp"
 #include "sim/scenario/drills.hpp"
 #include "sim/scenario/event_reader.hpp"
+#include "sim/scenario/grant_reader.hpp"
 #include "sim/scenario/vary.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
@@ -143,6 +144,7 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
   add_daily_arrivals(tables, simulation);
   jobs.check_stand_ins();
   if (const auto* expect = fields.find("expect")) scenario.expect = read_expect(*expect);
+  set_up_workspace(simulation, fields.find("data"));
   scenario.largest_weight = tables->largest_weight();
   return scenario;
 }

@@ -34,6 +34,10 @@ FileContent FileContent::of_host_file(const std::string& path) {
   return {.bytes = std::make_shared<HostFile>(path, size)};
 }
 
+std::string FileContent::all_bytes() const {
+  return bytes ? or_throw(bytes->ReadAt(0, or_throw(bytes->GetSize())))->ToString() : "";
+}
+
 Bytes FileContent::length() const {
   if (columnar) return columnar->footer().length;
   return bytes ? Bytes{or_throw(bytes->GetSize())} * weight : Bytes{};

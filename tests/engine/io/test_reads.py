@@ -113,7 +113,7 @@ def test_deep_json_is_a_malformed_record(firedrill):
 @pytest.mark.parametrize(
     ("call", "named"),
     [
-        ("read.format('delta').load('in.csv')", "the data source `delta`"),
+        ("read.format('avro').load('in.csv')", "the data source `avro`"),
         ("read.csv('in.csv', locale='de-DE')", "`locale`"),
         ("read.csv('in.csv', unescapedQuoteHandling='SKIP_VALUE')", "`unescapedQuoteHandling`"),
         ("read.csv('in.csv', encoding='UTF-16')", "`multiLine`"),

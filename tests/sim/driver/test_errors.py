@@ -38,7 +38,7 @@ def test_an_error_can_be_asked_for_its_parts(firedrill):
         ("df['idd']", "AnalysisException: [UNRESOLVED_COLUMN.WITH_SUGGESTION]"),
         ("F.upper()", "TypeError: upper() missing 1 required positional argument: 'col'"),
         ("df.rdd.reduceByKey(max)", "does not support RDD.reduceByKey."),
-        ("df.writeStream.start()", "does not support DataFrame.writeStream."),
+        ("df.withWatermark('id', '1 hour')", "does not support DataFrame.withWatermark."),
         ("from pyspark.ml.feature import Tokenizer", "does not support pyspark.ml."),
         (
             "import threading; threading.Thread(target=print).start()",

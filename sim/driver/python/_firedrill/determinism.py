@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _entropy = _random.Random(0)
 _seed_exactly = _random.Random.seed
+while_sleeping: Callable[[float], None] | None = None  # Spends a sleep's time on active streams.
 
 
 def reseed(*parts: int) -> None:
@@ -56,7 +57,10 @@ def use_clock(read_micros: Callable[[], int], sleep_micros: Callable[[int], None
     def sleep(length: float, /) -> None:
         if not 0 <= length < 1e9:
             raise ValueError("sleep length must be non-negative and under 1e9 seconds")
-        sleep_micros(round(length * 1e6))
+        if while_sleeping is None:
+            sleep_micros(round(length * 1e6))
+        else:
+            while_sleeping(length)
 
     def from_seconds(convert: Callable[[float], object]) -> Callable[..., object]:
         return lambda moment=None, /: convert(seconds() if moment is None else moment)

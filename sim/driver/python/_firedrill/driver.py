@@ -64,6 +64,8 @@ def main() -> None:
     channel.send({"op": "started"})
     try:
         _run(settings, source, vars(module))
+        if streams := sys.modules.get("pyspark.sql.streaming.query"):
+            streams.end_program(waits=settings["in_scenario"])
     except SystemExit:
         raise
     except BaseException as error:

@@ -23,7 +23,7 @@ _HOMES = {
 _LEFT_OUT_NAMES = "Accumulator AccumulatorParam BarrierTaskContext HiveContext InheritableThread SparkFiles"
 _LEFT_OUT_MODULES = (
     "accumulators ml mllib pandas pipelines resource streaming sql.avro sql.connect sql.datasource "
-    "sql.protobuf sql.streaming"
+    "sql.protobuf"
 )
 __all__ = list(_HOMES)
 

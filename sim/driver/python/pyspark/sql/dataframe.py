@@ -56,7 +56,7 @@ def _join_type(how: str | None) -> str:
 
 @leaves_out(
     "_jdf asTable dropDuplicatesWithinWatermark executionInfo freqItems mapInArrow mergeInto metadataColumn "
-    "observe pandas_api plot repartitionById toArrow transpose withWatermark writeStream writeTo"
+    "observe pandas_api plot repartitionById toArrow transpose withWatermark writeTo"
 )
 class DataFrame(FrameActions):
     __module__ = "pyspark.sql.classic.dataframe"  # As programs print it.

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pyspark.rdd import RDD
     from pyspark.sql.readwriter import DataFrameWriter
     from pyspark.sql.session import SparkSession
+    from pyspark.sql.streaming import DataStreamWriter
     from pyspark.sql.types import Row
 
 _MOST_ROWS = 2**31 - 17  # The longest array in a JVM.
@@ -65,7 +66,7 @@ class FrameActions:
 
     @property
     def isStreaming(self) -> bool:
-        return False
+        return bool(engine.ask("stream", what="is_streaming", plan=self._analysed))
 
     def printSchema(self, level: int | None = None) -> None:
         print(self.schema.treeString(level or 0))
@@ -215,3 +216,14 @@ class FrameActions:
         from pyspark.sql.readwriter import DataFrameWriter
 
         return DataFrameWriter(self._analysed)
+
+    @property
+    def writeStream(self) -> DataStreamWriter:
+        from pyspark.errors.exceptions.captured import AnalysisException
+        from pyspark.sql.session import SparkSession
+        from pyspark.sql.streaming import DataStreamWriter
+
+        if not self.isStreaming:
+            condition = "WRITE_STREAM_NOT_ALLOWED"
+            raise AnalysisException(f"[{condition}] `writeStream` needs a streaming DataFrame.", condition)
+        return DataStreamWriter(self._analysed, SparkSession.active())

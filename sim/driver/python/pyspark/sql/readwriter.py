@@ -108,8 +108,7 @@ class DataFrameReader(_WithOptions):
         for each in paths:
             require(each, str, "NOT_STR_OR_LIST_OF_RDD", "path")
         known = None if self._schema is None else self._schema.jsonValue()
-        handle = engine.call(
-            "read",
+        handle = self._open(
             format=stored_format(self._format),
             paths=paths,
             options=settings,
@@ -117,6 +116,10 @@ class DataFrameReader(_WithOptions):
             texts=texts,
         )
         return DataFrame(engine.Plan(handle), self._session)
+
+    def _open(self, **source: object) -> int:
+        handle: int = engine.call("read", b"", **source)
+        return handle
 
     def parquet(self, *paths: str, **options: object) -> DataFrame:
         return self.load(list(paths), "parquet", None, **options)
@@ -131,6 +134,8 @@ class DataFrameReader(_WithOptions):
         return self._called_as("text", _READ_TEXT, args, kwargs).load(paths)
 
     def table(self, tableName: str) -> DataFrame:
+        if self._options.keys() & {"versionasof", "timestampasof", "readchangefeed"}:
+            raise not_supported("time travel and change feeds by a table's name")
         return self._session.table(tableName)
 
 

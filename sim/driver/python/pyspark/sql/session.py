@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
     from pyspark.sql.catalog import Catalog
     from pyspark.sql.readwriter import DataFrameReader
+    from pyspark.sql.streaming import DataStreamReader, StreamingQueryManager
     from pyspark.sql.tvf import TableValuedFunction
     from pyspark.sql.udf import UDFRegistration
 
@@ -66,7 +67,7 @@ class _FreshBuilder:
 
 @leaves_out(
     "_jsc _jsparkSession _jvm addArtifact addArtifacts addTag client dataSource interruptAll newSession "
-    "profile readStream streams udtf"
+    "profile udtf"
 )
 class SparkSession:
     Builder = Builder
@@ -113,6 +114,18 @@ class SparkSession:
         from pyspark.sql.readwriter import DataFrameReader
 
         return DataFrameReader(self)
+
+    @property
+    def readStream(self) -> DataStreamReader:
+        from pyspark.sql.streaming import DataStreamReader
+
+        return DataStreamReader(self)
+
+    @property
+    def streams(self) -> StreamingQueryManager:
+        from pyspark.sql.streaming import StreamingQueryManager
+
+        return StreamingQueryManager()
 
     @property
     def catalog(self) -> Catalog:

@@ -1,0 +1,11 @@
+from pyspark.errors import StreamingQueryException
+from pyspark.sql.streaming.query import StreamingQuery, StreamingQueryManager
+from pyspark.sql.streaming.readwriter import DataStreamReader, DataStreamWriter
+
+__all__ = [
+    "DataStreamReader",
+    "DataStreamWriter",
+    "StreamingQuery",
+    "StreamingQueryException",
+    "StreamingQueryManager",
+]
