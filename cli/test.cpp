@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "lab/exercise/examiner.hpp"
 #include "lab/isolation.hpp"
 #include "lab/play.hpp"
 #include "lab/snapshot/snapshot.hpp"
@@ -37,8 +38,10 @@ std::string snapshot_faults(std::string_view stored, std::string_view actual) {
 std::string unexpected_failure(const sim::Record& record) {
   const auto failed = std::ranges::find_if(record.runs, sim::is_failure, &sim::RunRecord::result);
   if (failed == record.runs.end() || !record.expectations.empty()) return {};
-  const sim::JobTaskRecord* blocker = failed->blockers.empty() ? nullptr : failed->find(failed->blockers.front());
-  const auto error = blocker == nullptr || blocker->attempts.empty() ? std::nullopt : blocker->attempts.back().error;
+  const sim::JobTaskRecord* blocker =
+      failed->blockers.empty() ? nullptr : failed->find(failed->blockers.front());
+  const auto error =
+      blocker == nullptr || blocker->attempts.empty() ? std::nullopt : blocker->attempts.back().error;
   return "the run failed, and there is no 'expect' line or snapshot that says it should\n" +
          viz::indented(error ? error->traceback : "", 2);
 }
@@ -52,6 +55,7 @@ struct TestedFile {
   fs::path path;
   std::vector<std::string> variants{""};
   std::map<std::string, std::string> sections;  // As stored, until --update replaces them.
+  bool is_exercise = false;
   bool compares = false;
   bool is_bad = false;
 };
@@ -76,7 +80,8 @@ class Tester {
     if (cases_.empty() && results_.empty())
       throw sim::InputError("no scenario or variant matches; widen --filter or --variant");
     lab::run_isolated(
-        cases_.size(), {.processes = options_.host.threads}, [this](std::size_t at) { return play(cases_[at]); },
+        cases_.size(), {.processes = options_.host.threads},
+        [this](std::size_t at) { return play(cases_[at]); },
         [this](std::size_t at, const lab::Isolated& outcome) {
           TestedFile& file = files_[cases_[at].file];
           judge(file, cases_[at].variant, outcome);
@@ -87,7 +92,8 @@ class Tester {
     const auto bad = std::ranges::count_if(results_, &viz::TestCase::is_error);
     const auto passed = std::ranges::count(results_, "", &viz::TestCase::faults);
     const auto failed = std::ssize(results_) - passed - bad;
-    print(fmt::format("{} passed, {} failed{}\n", passed, failed, bad == 0 ? "" : ", " + viz::counted(bad, "bad file")));
+    print(fmt::format("{} passed, {} failed{}\n", passed, failed,
+                      bad == 0 ? "" : ", " + viz::counted(bad, "bad file")));
     return bad > 0 ? kBadInput : failed > 0 ? kFailed : kSucceeded;
   }
 
@@ -98,24 +104,35 @@ class Tester {
   };
 
   [[nodiscard]] sim::Overrides overrides_for(const std::string& variant) const {
-    return {.variant = variant, .allowed_paths = {options_.allowed_paths.begin(), options_.allowed_paths.end()}};
+    return {.variant = variant,
+            .allowed_paths = {options_.allowed_paths.begin(), options_.allowed_paths.end()}};
   }
 
   [[nodiscard]] bool is_chosen(const fs::path& file, const std::string& variant) const {
     const std::string name = case_name(file, variant);
     return (options_.variant.empty() || variant == options_.variant) &&
-           (options_.filters.empty() || std::ranges::any_of(options_.filters, [&](const std::string& part) { return name.contains(part); }));
+           (options_.filters.empty() || std::ranges::any_of(options_.filters, [&](const std::string& part) {
+              return name.contains(part);
+            }));
   }
 
   [[nodiscard]] TestedFile read(const fs::path& path) const {
     TestedFile file{.path = path};
-    for (const auto& variant : sim::load_outline(path, overrides_for("")).variants) file.variants.push_back(variant.name);
+    const sim::yaml::NodePtr document = sim::load_document(path, overrides_for(""));
+    file.is_exercise = sim::yaml::find_path(document, {"exercise"}) != nullptr;
+    for (const auto& variant : sim::load_outline(path, overrides_for("")).variants) {
+      // An exercise's fixes are tested by marking them, and need not show its symptom.
+      if (file.is_exercise && !sim::yaml::find_path(document, {"variants", variant.name, "expect"})) continue;
+      file.variants.push_back(variant.name);
+    }
     const fs::path snapshot = lab::snapshot_file_of(path);
     if (options_.update && fs::is_symlink(snapshot))
-      throw sim::InputError(fmt::format("{}: a snapshot is not written through a link; remove it", snapshot.string()));
+      throw sim::InputError(
+          fmt::format("{}: a snapshot is not written through a link; remove it", snapshot.string()));
     const auto chosen = [&](const std::string& variant) { return is_chosen(path, variant); };
     const bool replaces_all = options_.update && std::ranges::all_of(file.variants, chosen);
-    if (!replaces_all && fs::exists(snapshot)) file.sections = lab::snapshot_sections(sim::read_user_text(snapshot));
+    if (!replaces_all && fs::exists(snapshot))
+      file.sections = lab::snapshot_sections(sim::read_user_text(snapshot));
     file.compares = !options_.update && fs::exists(snapshot);
     return file;
   }
@@ -123,10 +140,21 @@ class Tester {
   // Gives the snapshot's section, and the faults that need no snapshot.
   [[nodiscard]] lab::Words play(const Case& test) const {
     const TestedFile& file = files_[test.file];
-    const lab::Played played = lab::play(file.path, overrides_for(test.variant), lab::share_of(options_.host, cases_.size()));
-    const bool is_unguarded = !file.compares && !options_.update;
+    const lab::Host host = lab::share_of(options_.host, cases_.size());
+    if (!file.is_exercise || !test.variant.empty())
+      return words_of(test, lab::play(file.path, overrides_for(test.variant), host));
+    lab::Examiner examiner(lab::load_exercise(file.path, overrides_for("")), host);
+    examiner.check();
+    examiner.check_false_fixes();
+    return words_of(test, examiner.original());
+  }
+
+  [[nodiscard]] lab::Words words_of(const Case& test, const lab::Played& played) const {
+    const TestedFile& file = files_[test.file];
+    const bool is_unguarded = !file.compares && !options_.update && !file.is_exercise;
     return {lab::snapshot_section(test.variant, played.record, played.writes.written()),
-            viz::failed_expectations_text(played.record) + (is_unguarded ? unexpected_failure(played.record) : "")};
+            viz::failed_expectations_text(played.record) +
+                (is_unguarded ? unexpected_failure(played.record) : "")};
   }
 
   void judge(TestedFile& file, const std::string& variant, const lab::Isolated& outcome) {
@@ -136,7 +164,8 @@ class Tester {
       report(file.path, variant, outcome.complaint + '\n');
     } else {
       const std::string stored = std::exchange(file.sections[variant], outcome.words[0]);
-      report(file.path, variant, outcome.words[1] + (file.compares ? snapshot_faults(stored, outcome.words[0]) : ""));
+      report(file.path, variant,
+             outcome.words[1] + (file.compares ? snapshot_faults(stored, outcome.words[0]) : ""));
     }
   }
 
@@ -149,14 +178,15 @@ class Tester {
     if (options_.update) write_file(lab::snapshot_file_of(file.path), fmt::to_string(fmt::join(kept, "\n")));
     for (const auto& [variant, section] : file.sections) {
       if (file.compares && !std::ranges::contains(file.variants, variant) && is_chosen(file.path, variant))
-        report(file.path, variant, "only the snapshot has this variant; if that is right, run again with --update\n");
+        report(file.path, variant,
+               "only the snapshot has this variant; if that is right, run again with --update\n");
     }
   }
 
   void report(const fs::path& file, const std::string& variant, const std::string& faults) {
     results_.push_back({file.string(), variant.empty() ? file.stem().string() : variant, faults});
-    print(viz::printable(fmt::format("{}{}\n{}", faults.empty() ? "ok    " : "FAIL  ", case_name(file, variant),
-                                     viz::indented(faults, 6))));
+    print(viz::printable(fmt::format("{}{}\n{}", faults.empty() ? "ok    " : "FAIL  ",
+                                     case_name(file, variant), viz::indented(faults, 6))));
   }
 
   void report_bad_file(const fs::path& file, const std::string& complaint) {

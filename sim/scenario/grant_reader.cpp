@@ -5,6 +5,7 @@
 #include "engine/base/text.hpp"
 #include "engine/catalog/catalog.hpp"
 #include "sim/record/system/system_tables.hpp"
+#include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
 namespace {
@@ -21,18 +22,24 @@ ast::Path read_object_name(const yaml::Node& object) {
   return name;
 }
 
-Action read_access_change(const yaml::Node& node, const Simulation& simulation, bool allows) {
-  const std::string verb = allows ? "grant" : "revoke";
-  const std::string preposition = allows ? "to" : "from";
-  const yaml::Fields fields(node, verb, {"object", preposition});
-  const yaml::Node& object = fields.need("object");
-  Grants::Rule rule{.principal = fields.need(preposition).text(), .allows = allows};
-  if (rule.principal.empty()) fields.need(preposition).reject_as_not("the name in a job's run_as");
+Grants::Rule read_rule(const yaml::Node& object, const yaml::Node& principal, bool allows,
+                       const Simulation& simulation) {
+  Grants::Rule rule{.principal = principal.text(), .allows = allows};
+  if (rule.principal.empty()) principal.reject_as_not("the name in a job's run_as");
   if (object.text().contains('/')) {
     rule.path = simulation.files->qualify(object.text());
   } else {
     rule.name = read_object_name(object);
   }
+  return rule;
+}
+
+Action read_access_change(const yaml::Node& node, const Simulation& simulation, bool allows) {
+  const std::string verb = allows ? "grant" : "revoke";
+  const std::string preposition = allows ? "to" : "from";
+  const yaml::Fields fields(node, verb, {"object", preposition});
+  const yaml::Node& object = fields.need("object");
+  const Grants::Rule rule = read_rule(object, fields.need(preposition), allows, simulation);
   return action::ChangeFiles{
       fmt::format("access to {} is {} {}", object.text(), allows ? "granted to" : "revoked from",
                   rule.principal),
@@ -69,6 +76,14 @@ Action read_grant(const yaml::Node& node, EventScope& scope) {
 
 Action read_revoke(const yaml::Node& node, EventScope& scope) {
   return read_access_change(node, scope.simulation, false);
+}
+
+void read_access(const std::vector<yaml::NodePtr>& rules, Simulation& simulation) {
+  for (const yaml::NodePtr& rule : rules) {
+    const yaml::Fields fields(*rule, "an access rule", {"object", "principal", "allowed"});
+    simulation.metastore->grants.add(read_rule(fields.need("object"), fields.need("principal"),
+                                               yaml::read_flag(fields.need("allowed")), simulation));
+  }
 }
 
 void set_up_workspace(Simulation& simulation, const yaml::Node* data) {

@@ -17,8 +17,8 @@ constexpr int kMaxExtendsDepth = 16;
 
 // A variant has the same keys as a scenario, but for the two that bring in more.
 yaml::Fields scenario_fields(const yaml::Node& node, bool is_variant) {
-  yaml::Keys keys{"title",  "about",  "seed", "start",   "scale",  "python_path", "data", "program",
-                  "events", "expect", "jobs", "include", "bundle", "stand_ins",   "until"};
+  yaml::Keys keys{"title",  "about",  "seed", "start",   "scale",  "python_path", "data",  "program",
+                  "events", "expect", "jobs", "include", "bundle", "stand_ins",   "until", "access"};
   std::ranges::copy(ComputeReader::scenario_keys(), std::back_inserter(keys));
   if (!is_variant) keys.insert(keys.end(), {"extends", "variants", "exercise"});
   return {node, is_variant ? "a variant" : "the scenario", keys};
@@ -144,6 +144,7 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
   add_daily_arrivals(tables, simulation);
   jobs.check_stand_ins();
   if (const auto* expect = fields.find("expect")) scenario.expect = read_expect(*expect);
+  read_access(fields.items("access"), simulation);
   set_up_workspace(simulation, fields.find("data"));
   scenario.largest_weight = tables->largest_weight();
   return scenario;

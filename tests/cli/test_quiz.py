@@ -1,7 +1,9 @@
 import re
+from pathlib import Path
 
 import pytest
 
+BUNDLED = list((Path(__file__).resolve().parents[2] / "scenarios" / "exercises").rglob("*.yaml"))
 EXERCISE = """
     title: SECRET title
     about: SECRET about
@@ -110,8 +112,19 @@ def test_an_exam_mixes_topics_and_holds_back_hints_and_marks(quiz, firedrill):
     assert "only 5 exercises" in firedrill("quiz", "pool", "--exam", 6).stderr
 
 
-def test_an_exam_draws_from_the_bundled_exercises(quiz):
-    assert len(set(re.findall(r"Ticket: (\S+)", quiz("--exam", 3, "--student", "ada")))) == 3
+def test_every_bundled_exercise_has_keys_for_another_student_and_silence_earns_nothing(quiz):
+    out = quiz("--exam", len(BUNDLED), "--student", "ada")
+    assert sorted(re.findall(r"Ticket: (\S+)", out)) == sorted(path.stem for path in BUNDLED)
+    assert re.search(r"Score: 0 of \d+ points\n$", out)
+
+
+def test_testing_an_exercise_marks_its_false_fixes(quiz, firedrill):
+    assert firedrill("test", "sums.yaml").returncode == 0
+    firedrill.write(
+        "sums.yaml", EXERCISE.replace("solution: SECRET", "solution: SECRET, false_fixes: {SECRET: slow}")
+    )
+    run = firedrill("test", "sums.yaml")
+    assert run.returncode == 2 and "it earns full marks" in run.stderr
 
 
 @pytest.mark.parametrize(
