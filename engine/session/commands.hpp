@@ -29,6 +29,7 @@ void run(Session& session, const sql::Cache& command);
 void run(Session& session, const sql::Uncache& command);
 void run(Session& session, const sql::Refresh& command);
 void refresh_table(Session& session, const TableName& name);  // Its listing, and the caches that read it.
+void refresh_caches(Session& session);                        // Of every table that has changed.
 ast::Path temp_view_path(const ast::Path& name, bool global);
 
 // insert.cpp

@@ -107,6 +107,19 @@ void run(Session& session, const sql::Uncache& command) {
 
 void refresh_table(Session& session, const TableName& name) {
   session.catalog().refresh(name);
+  refresh_caches(session);
+}
+
+void refresh_caches(Session& session) {
+  session.queries().uncache_if([&](const PlanPtr& cached) {
+    try {
+      session.catalog().up_to_date(cached);
+      return false;
+    } catch (const SparkError& error) {
+      if (error.condition() != "DELTA_SCHEMA_CHANGE_SINCE_ANALYSIS") throw;
+      return true;
+    }
+  });
   session.queries().recache([&](const PlanPtr& cached) { return session.catalog().up_to_date(cached); });
 }
 

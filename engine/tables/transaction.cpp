@@ -214,9 +214,7 @@ void Transaction::commit() {
 }
 
 void Transaction::refresh_readers() {
-  if (!target_.name)
-    return session_.queries().recache(
-        [&](const PlanPtr& cached) { return session_.catalog().up_to_date(cached); });
+  if (!target_.name) return refresh_caches(session_);
   if (TableDefinition* table = session_.catalog().metastore().find(*target_.name))
     table->partition_by = shape_.partition_by;
   refresh_table(session_, *target_.name);

@@ -8,11 +8,11 @@ until: 7d
 
 jobs:
   ingest:
-    schedule: {quartz_cron_expression: 0 40 1 * * ?, timezone_id: UTC}
+    schedule: {quartz_cron_expression: "0 40 1 * * ?", timezone_id: UTC}
     tasks:
       - {task_key: pull, takes: 30m, new_cluster: {node_type_id: m5d.xlarge, num_workers: 2}}
   train:
-    schedule: {quartz_cron_expression: 0 0 3 * * ?, timezone_id: UTC}
+    schedule: {quartz_cron_expression: "0 0 3 * * ?", timezone_id: UTC}
     tasks:
       - {task_key: fit, takes: 2h, new_cluster: {node_type_id: r5d.2xlarge, num_workers: 8}}
   report:

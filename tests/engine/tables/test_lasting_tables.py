@@ -145,9 +145,10 @@ def test_statements_keep_the_weights_of_rows(scenario):
         scale: 1_000_000
         data:
           main.crm.people: {rows: 2e9, files: 8, columns: {id: {sequence: 0}, n: {type: int, value: 0}}}
-          s3://in/changes/: {rows: 3e9, files: 6, columns: {id: {sequence: 0}, n: {type: int, value: 1}}}
         program: |
-          print(*spark.sql('''merge into main.crm.people t using parquet.`s3://in/changes/` s on t.id = s.id
+          people = spark.table("main.crm.people").withColumn("n", F.lit(1))
+          people.union(people.where("id < 1e9").selectExpr("-1 - id", "n")).createTempView("s")
+          print(*spark.sql('''merge into main.crm.people t using s on t.id = s.id
             when matched then update set * when not matched then insert *''').first())
         expect:
           - stdout = '3000 2000 0 1000\\n'
