@@ -76,7 +76,8 @@ class Replay {
   Node& node_ = executor_.node;
   TaskMetrics& metrics_ = task_.record.metrics;
 
-  TaskMemory memory_{executor_.memory, task_.record.id};
+  // Applications that share the executor number their tasks alike.
+  TaskMemory memory_{executor_.memory, task_.record.id*(std::int64_t{1} << 24) + environment_.client};
   std::vector<std::optional<Disk::File>> spill_files_;
   double pace_;  // This attempt's luck: what its CPU time is multiplied by.
   double unspent_nanoseconds_ = 0;
