@@ -162,6 +162,7 @@ void create(Session& session, const TableName& name, const sql::Source& source, 
 
 void truncate(Session& session, const Target& target) {
   Transaction transaction(session, target, "TRUNCATE");
+  if (!transaction.table_exists()) not_a_lasting_table(target.root);
   delete_where(transaction, nullptr);
   transaction.commit();
   transaction.refresh_readers();
@@ -169,6 +170,7 @@ void truncate(Session& session, const Target& target) {
 
 void add_columns(Session& session, const Target& target, const Schema& columns) {
   Transaction transaction(session, target, "ADD COLUMNS");
+  if (!transaction.table_exists()) not_a_lasting_table(target.root);
   Schema all = transaction.shape().schema;
   all.append_range(columns);
   transaction.reshape(with_columns_of(transaction.shape(), all, session.conf()));

@@ -51,6 +51,14 @@ OwnFiles::OwnFiles(const yaml::Node& from, const Confinement& confinement)
     : place_(from.place),
       root_(confinement.resolve(from.text(), from.place)),
       files_(confinement.files_below(root_, from.place)) {
+  for (const fs::path& file : files_) {
+    for (const char* log : {"_delta_log", "_firedrill_log"}) {
+      if (!std::ranges::contains(file.lexically_relative(root_), fs::path(log))) continue;
+      reject(place_, fmt::format("{} is a Delta table, whose {} decides which files count; write its rows to "
+                                 "a plain Parquet folder",
+                                 in_quotes(from.text()), log));
+    }
+  }
   std::erase_if(files_, [&](const fs::path& file) {
     return file != root_ && is_hidden_from_spark(file.lexically_relative(root_));
   });

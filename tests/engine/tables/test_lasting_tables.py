@@ -140,6 +140,11 @@ def test_a_real_delta_folder_is_refused_and_left_alone(firedrill):
     assert [path for path in log.parent.parent.rglob("*") if path.is_file()] == [log]
 
 
+def test_a_real_delta_folder_is_no_data_of_a_scenario(scenario):
+    files = {"t/_delta_log/0.json": "{}", "t/a.csv": "1"}
+    assert "Delta table" in scenario("{data: {/t: {from: t}}, program: pass}", files).rejection()
+
+
 def test_statements_keep_the_weights_of_rows(scenario):
     scenario("""
         scale: 1_000_000

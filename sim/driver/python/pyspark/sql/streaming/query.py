@@ -68,6 +68,13 @@ def end_program(waits: bool) -> None:
 
 @leaves_out("explain runId")
 class StreamingQuery:
+    name: str | None
+    isActive: bool
+    _checkpoint: str
+    _is_unreported: bool
+    _due: float  # When its source is next listed.
+    _found_nothing_at: float
+
     def __init__(
         self, plan: engine.Plan, sink: Sink, name: str | None, checkpoint: str, trigger: str | float
     ) -> None:
