@@ -1,5 +1,7 @@
 #include "cli/output.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <iostream>
@@ -24,8 +26,15 @@ void write_file(const std::filesystem::path& file, std::string_view text) {
       fmt::format("{}: cannot write: {}", file.string(), std::generic_category().message(errno)));
 }
 
+void refuse_replacing_source(const std::filesystem::path& file) {
+  constexpr std::array kSources{".yaml", ".yml", ".py", ".sql", ".ipynb"};
+  if (!std::filesystem::exists(file) || !std::ranges::contains(kSources, file.extension().string())) return;
+  throw sim::InputError(fmt::format("{}: a report does not replace a scenario or a program; name another file", file.string()));
+}
+
 void write_event_log(const std::filesystem::path& file, const sim::Record& record) {
   if (file.empty()) return;
+  refuse_replacing_source(file);
   std::vector<std::pair<std::string, const sim::ApplicationRecord*>> applications;
   for (const sim::RunRecord& run : record.runs) {
     for (const sim::JobTaskRecord& task : run.tasks) {

@@ -14,6 +14,8 @@ void print_error(std::string_view text);
 // Replaces the file. Throws InputError if it cannot be written.
 void write_file(const std::filesystem::path& file, std::string_view text);
 
+void refuse_replacing_source(const std::filesystem::path& file);  // Throws InputError.
+
 // Does nothing if `file` is empty.
 void write_event_log(const std::filesystem::path& file, const sim::Record& record);
 

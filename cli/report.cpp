@@ -30,7 +30,9 @@ void print_report(const sim::Record& record, const viz::Caption& caption, const 
 }
 
 void write_page(const std::filesystem::path& file, const sim::Record& record, const viz::Caption& caption) {
-  if (!file.empty()) write_file(file, viz::html_page(record, caption));
+  if (file.empty()) return;
+  refuse_replacing_source(file);
+  write_file(file, viz::html_page(record, caption));
 }
 
 }  // namespace firedrill::cli

@@ -72,6 +72,7 @@ std::string suggestions(const ast::Path& name, const Exprs& columns) {
 }
 
 void fail_unresolved_column(const ast::Path& name, const Exprs& columns) {
+  if (name.front() == "_metadata") not_supported("the _metadata column; input_file_name() gives the path");
   const std::string problem = fmt::format(
       "A column, variable, or function parameter with name {} cannot be resolved.", backquoted(name));
   if (columns.empty()) fail_analysis("UNRESOLVED_COLUMN.WITHOUT_SUGGESTION", problem + " ");

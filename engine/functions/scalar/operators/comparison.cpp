@@ -10,6 +10,7 @@
 #include "engine/functions/scalar/families.hpp"
 #include "engine/functions/scalar/operators/operands.hpp"
 #include "engine/values/decimal.hpp"
+#include "engine/values/utf8.hpp"
 
 namespace firedrill::scalars {
 namespace {
@@ -48,8 +49,43 @@ Column relate(const Column& a, const Column& b, Relation relation) {
   });
 }
 
+std::int64_t char_length(const ExprPtr& value) {
+  constexpr std::string_view kDeclared = R"(_TYPE_STRING":"char()";
+  const auto* column = value->as<Attribute>();
+  const std::size_t at = column != nullptr ? column->metadata.find(kDeclared) : std::string::npos;
+  return at == std::string::npos ? 0 : std::atoll(&column->metadata[at + kDeclared.size()]);
+}
+
+// A CHAR(n) column is stored with closing spaces. Spark pads the constants and CHAR columns that it meets.
+void pad_for_char_columns(CallSite& site) {
+  std::vector<std::int64_t> lengths;
+  for (const ExprPtr& value : site.arguments) lengths.push_back(char_length(value));
+  if (std::ranges::max(lengths) == 0) return;
+  for (std::size_t at = 0; at < site.size(); ++at) {
+    const std::optional<Column> text = site.type(at).is(String) ? site.try_constant(at) : std::nullopt;
+    if (!text && lengths[at] == 0) return;
+    if (text && text->is_valid(0)) lengths[at] = utf8::length(text->text(0));
+  }
+  const auto longest = static_cast<std::int32_t>(std::ranges::max(lengths));
+  for (std::size_t at = 0; at < site.size(); ++at) {
+    if (lengths[at] < longest) site.arguments[at] = call("rpad", {site[at], integer_literal(longest), string_literal(" ")});
+  }
+}
+
+// The fields of (a, b) IN ((1, 2)) meet by position.
+void name_fields_alike(CallSite& site) {
+  const Schema named = site.type(0).fields();
+  for (std::size_t at = 1; site.type(0).is(Struct) && at < site.size(); ++at) {
+    Schema fields = site.type(at).fields();
+    if (!site.type(at).is(Struct) || fields.size() != named.size()) continue;
+    for (std::size_t field = 0; field < fields.size(); ++field) fields[field].name = named[field].name;
+    cast_argument(site, at, DataType::struct_of(fields));
+  }
+}
+
 void align_comparison(CallSite& site, bool equality) {
   site.expect_count(2);
+  pad_for_char_columns(site);
   for (const std::size_t side : {0, 1}) {
     const DataType other = site.type(1 - side);
     if (site.type(side).is(String) && site.conf.ansi()) {
@@ -172,6 +208,8 @@ ExprPtr bind_in(CallSite& site) {
   site.display = [](std::span<const std::string> text) {
     return fmt::format("({} IN ({}))", text[0], fmt::join(text.subspan(1), ", "));
   };
+  pad_for_char_columns(site);
+  name_fields_alike(site);
   require_orderable(site, site.unify(), "in");
   const Kernel set = set_kernel(site);
   return site.scalar(
