@@ -55,6 +55,7 @@ constexpr Setting kSettings[] = {
     {"spark.sql.exchange.reuse", Flag, "true"},
     // What a query means.
     {"spark.sql.ansi.enabled", Flag, "true"},
+    {"spark.sql.variable.substitute", Flag, "true"},
     {"spark.sql.caseSensitive", Flag, "false"},
     {"spark.sql.session.timeZone", Text, "UTC"},
     {"spark.sql.mapKeyDedupPolicy", Choice, "EXCEPTION", "EXCEPTION,LAST_WIN"},

@@ -21,6 +21,23 @@ void run(Session& session, const sql::Reset& command) {
   }
 }
 
+// Spark replaces ${key} by that setting before it parses, and by nothing if there is none.
+std::string with_variables(std::string_view text, const Conf& conf) {
+  std::string filled;
+  while (conf.flag("spark.sql.variable.substitute")) {
+    const std::size_t open = text.find("${");
+    const std::size_t close = text.find('}', open);
+    if (close == std::string_view::npos) break;
+    const std::string_view key = text.substr(open + 2, close - open - 2);
+    if (key.starts_with("env:") || key.starts_with("system:")) not_supported(fmt::format("${{{}}} in SQL", key));
+    filled += text.substr(0, open);
+    filled += key.empty() || key.contains(' ') ? std::string(text.substr(open, close + 1 - open))
+                                               : conf.find(key.substr(key.find(':') + 1)).value_or("");
+    text.remove_prefix(close + 1);
+  }
+  return filled.append(text);
+}
+
 }  // namespace
 
 std::shared_ptr<Metastore> make_metastore() { return std::make_shared<Metastore>(); }
@@ -71,7 +88,7 @@ PlanPtr Session::sql(std::string_view text, const sql::Parameters& parameters) {
                           }
                         },
                     },
-                    sql::parse_statement(text, conf(), parameters));
+                    sql::parse_statement(with_variables(text, conf()), conf(), parameters));
 }
 
 PlanPtr Session::read(const ReadRequest& request) { return file_relation(catalog_->open(request)); }

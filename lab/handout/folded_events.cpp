@@ -116,13 +116,13 @@ class Folder {
   const sim::Simulation& simulation_;
 };
 
-sim::Duration firing_time(const sim::Trigger& trigger, const sim::Record& record) {
+Duration firing_time(const sim::Trigger& trigger, const sim::Record& record) {
   if (const auto* at = std::get_if<sim::trigger::At>(&trigger)) return at->offset;
   if (const auto* every = std::get_if<sim::trigger::Every>(&trigger)) return every->period;
   const auto* after = std::get_if<sim::trigger::AfterRun>(&trigger);
   if (after == nullptr) return {};
   const auto run = std::ranges::find(record.runs, after->job, &sim::RunRecord::job);
-  return run == record.runs.end() ? sim::Duration::max()
+  return run == record.runs.end() ? Duration::max()
                                   : run->start + run->original.duration - sim::Instant{};
 }
 
@@ -140,7 +140,7 @@ std::expected<NodePtr, std::string> fold_events(const NodePtr& document, const P
 
   const std::vector<NodePtr> events = items_at(document, {"events"});
   std::vector<NodePtr> requests;
-  std::multimap<sim::Duration, std::pair<NodePtr, const yaml::Entry*>> changes;
+  std::multimap<Duration, std::pair<NodePtr, const yaml::Entry*>> changes;
   for (std::size_t at = 0; at < events.size(); ++at) {
     const NodePtr& event = events[at];
     const yaml::Entry* change =
@@ -155,9 +155,9 @@ std::expected<NodePtr, std::string> fold_events(const NodePtr& document, const P
           "the event at {} strikes while a job runs, so it cannot be written into data or settings",
           event->place.text()));
     }
-    const sim::Duration when = firing_time(simulation.events.at(at).trigger, played.record);
+    const Duration when = firing_time(simulation.events.at(at).trigger, played.record);
     if (is_request) requests.push_back(event);
-    is_history |= !is_request && when > sim::Duration{};
+    is_history |= !is_request && when > Duration{};
     if (change != nullptr && when <= last.front().start - sim::Instant{})
       changes.emplace(when, std::pair(event, change));
   }

@@ -85,13 +85,7 @@ NodePtr write_entry(const FileSystem& store, const std::string& location, const 
 // As the last run found it. What a program itself wrote to is taken from before any run.
 NodePtr write_all_data(Examiner& examiner, const sim::yaml::Node& data, const fs::path& folder) {
   const Played& played = examiner.original();
-  std::set<std::string> written;
-  for (const sim::RunRecord& run : played.record.runs) {
-    for (const sim::JobTaskRecord& task : run.tasks) {
-      for (const sim::AttemptRecord& attempt : task.attempts)
-        written.insert_range(attempt.application.written);
-    }
-  }
+  const std::map<std::string, Fingerprint> written = played.writes.written();
   std::optional<sim::Scenario> opening;
   std::vector<std::pair<std::string, NodePtr>> entries;
   for (const auto& [key, entry] : data.present_entries()) {

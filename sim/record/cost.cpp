@@ -37,8 +37,8 @@ void add_nodes(UseChanges& changes, const ClusterRecord& cluster, Instant last) 
   }
 }
 
-void apportion(const UseChanges& changes, std::vector<Cost>& costs) {
-  Cost hourly;
+void apportion(const UseChanges& changes, std::vector<Charge>& costs) {
+  Charge hourly;
   std::map<std::size_t, int> users;
   Instant before;
   for (const auto& [at, change] : changes) {
@@ -75,7 +75,7 @@ Instant last_moment(const Record& record) {
   return last;
 }
 
-std::vector<Cost> run_costs(const Record& record) {
+std::vector<Charge> run_costs(const Record& record) {
   const Instant last = last_moment(record);
   std::vector<UseChanges> changes(record.clusters.size());
   std::map<std::int64_t, std::size_t> run_by_id;
@@ -88,7 +88,7 @@ std::vector<Cost> run_costs(const Record& record) {
       }
     }
   }
-  std::vector<Cost> costs(record.runs.size());
+  std::vector<Charge> costs(record.runs.size());
   for (std::size_t index = 0; index < changes.size(); ++index) {
     const ClusterRecord& cluster = record.clusters[index];
     if (cluster.run && run_by_id.contains(*cluster.run))
@@ -96,7 +96,7 @@ std::vector<Cost> run_costs(const Record& record) {
     add_nodes(changes[index], cluster, last);
     apportion(changes[index], costs);
   }
-  for (Cost& cost : costs) cost = {to_millionths(cost.dbus), to_millionths(cost.dollars)};
+  for (Charge& cost : costs) cost = {to_millionths(cost.dbus), to_millionths(cost.dollars)};
   return costs;
 }
 

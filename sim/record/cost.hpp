@@ -15,14 +15,14 @@ struct Sku {
 std::span<const Sku> skus();
 const Sku& sku_of(const ClusterRecord& cluster);
 
-struct Cost {
+struct Charge {
   double dbus = 0;
   double dollars = 0;  // For the DBUs and the machines.
 };
 
 // A job cluster's whole life belongs to its run. A shared one's time is split evenly among the runs that
 // use it at each moment, so its idle time belongs to none.
-std::vector<Cost> run_costs(const Record& record);  // One for each run.
+std::vector<Charge> run_costs(const Record& record);  // One for each run.
 
 Instant last_moment(const Record& record);  // Nodes that were never released count up to it.
 

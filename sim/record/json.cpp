@@ -181,7 +181,7 @@ void write_notification(JsonWriter& json, const NotificationRecord& notification
   json.raw("payload", notification.payload);
 }
 
-void write_run(JsonWriter& json, const RunRecord& run, const Cost& cost) {
+void write_run(JsonWriter& json, const RunRecord& run, const Charge& cost) {
   json.field("job", run.job).field("result", result_name(run.result));
   write_span(json, run.start, run.duration);
   json.field("id", run.id)
@@ -216,7 +216,7 @@ void write_expectation(JsonWriter& json, const Expectation& expectation) {
 JsonWriter simulated_fields(const Record& record) {
   JsonWriter json;
   json.field("start_micros", record.start_micros);
-  const std::vector<Cost> costs = run_costs(record);
+  const std::vector<Charge> costs = run_costs(record);
   auto cost = costs.begin();
   json.objects("runs", record.runs,
                [&](JsonWriter& out, const RunRecord& run) { write_run(out, run, *cost++); });
