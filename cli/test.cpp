@@ -118,7 +118,7 @@ class Tester {
 
   [[nodiscard]] TestedFile read(const fs::path& path) const {
     TestedFile file{.path = path};
-    const sim::yaml::NodePtr document = sim::load_document(path, overrides_for(""));
+    const sim::yaml::NodePtr document = sim::load_yaml(path, overrides_for(""));
     file.is_exercise = sim::yaml::find_path(document, {"exercise"}) != nullptr;
     for (const auto& variant : sim::load_outline(path, overrides_for("")).variants) {
       // An exercise's fixes are tested by marking them, and need not show its symptom.
