@@ -12,6 +12,17 @@
 #include "viz/terminal/text.hpp"
 
 namespace firedrill::cli {
+namespace {
+
+// Output that is printed as it comes is not in the record, and the page needs it there.
+std::function<void(std::string_view)> keeping_in(std::string& copy, void (*write)(std::string_view)) {
+  return [&copy, write](std::string_view text) {
+    copy += text;
+    write(text);
+  };
+}
+
+}  // namespace
 
 int submit(const SubmitOptions& options) {
   const auto& [host, conf, seed, event_log] = options.simulation;
@@ -31,11 +42,20 @@ int submit(const SubmitOptions& options) {
   };
   if (!options.master.empty()) simulation.conf["spark.master"] = options.master;
   if (!options.cluster.empty()) sim::read_cluster_file(options.cluster, simulation);
+  std::string printed;
+  std::string printed_errors;
+  if (!options.html.empty()) {
+    simulation.print = keeping_in(printed, print);
+    simulation.print_error = keeping_in(printed_errors, print_error);
+  }
 
   sim::Record record = sim::simulate(simulation);
+  sim::AttemptRecord& attempt = record.runs.back().tasks.back().attempts.back();
+  attempt.stdout_text = std::move(printed);
+  attempt.stderr_text = std::move(printed_errors);
   for (const std::string& notice : record.notices)
     print_error(viz::printable(fmt::format("notice: {}\n", notice)));
-  if (const auto& error = record.runs.back().tasks.back().attempts.back().error) {
+  if (const auto& error = attempt.error) {
     print_error(viz::printable(viz::indented(error->traceback, 0)));
   }
   write_event_log(event_log, record);

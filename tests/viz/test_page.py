@@ -167,3 +167,36 @@ def test_markup_stays_text(show):
 def test_a_link_to_nothing_falls_back_on_what_there_is(show):
     page = show("program: print(1)", "#view=stage&run=9&task=gone&stage=7&variant=x")
     assert page.text("h1").startswith("✓Succeeded")
+
+
+def test_plan_before_and_after_with_row_counts(show):
+    page = show(
+        """
+        program: |
+          thirds = spark.range(0, 9000, 1, 4).filter("id % 3 = 0")
+          thirds.groupBy(F.col("id") % 10).count().collect()
+        """,
+        "#view=plan",
+    )
+    after = ".columns > :last-child .step"
+    rows = dict(zip(page.texts(f"{after}:has(.rows) strong"), page.texts(f"{after} .rows"), strict=True))
+    # Each of the 4 map tasks sees all 10 groups.
+    assert (rows["Range"], rows["Filter"], rows["Exchange"]) == ("9,000 rows", "3,000 rows", "40 rows")
+    assert page.texts(f"{after} .rows")[0] == "10 rows"
+    assert page.texts(".changed strong") == ["AQEShuffleRead"]
+
+
+def test_submit_and_diagnose_write_the_same_stage(chromium, firedrill, tmp_path):
+    chromium.complaints.clear()
+    program = "print('rows:', spark.range(0, 100, 1, 7).count())"
+    assert firedrill.prints(program, "--html", "submit.html", "--event-log", "log") == "rows: 100\n"
+    assert firedrill("diagnose", "log", "--html", "diagnose.html").returncode == 0
+    chromium.open(tmp_path / "submit.html", "#view=task")
+    assert "rows: 100\n" in chromium.texts("pre")
+    tables = []
+    for name in ["submit.html", "diagnose.html"]:
+        chromium.open(tmp_path / name, "#view=stage&stage=0")
+        tables.append(chromium.texts(".tasks tbody td:first-child"))
+        visit_every_view(chromium)
+    assert [sorted(table) for table in tables] == [[*"0123456"]] * 2
+    assert chromium.complaints == []

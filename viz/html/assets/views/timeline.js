@@ -91,7 +91,7 @@ class Timeline {
     const running = clock.running(this.now);
     const idle =
       running > 0 && cores > running
-        ? `, ${countText(cores - running)} of ${counted(cores, "core")} not working on this stage`
+        ? `, ${countText(cores - running)} of ${counted(cores, "core")} not on this stage`
         : "";
     this.readout.replaceChildren(
       h("strong", `${countText(clock.done(this.now))} of ${countText(stage.taskCount)}`),
