@@ -20,10 +20,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A bundle's files and submissions may lie beside the scenarios that use them.
+bool is_other_yaml(const fs::path& file) {
+  try {
+    const sim::yaml::NodePtr root = sim::yaml::parse_file(file);
+    return root->at("resources") || root->at("answers") || file.stem() == "databricks";
+  } catch (const sim::InputError&) {
+    return false;  // It is reported with the scenarios.
+  }
+}
+
 std::vector<fs::path> scenarios_named(const std::string& path) {
   std::error_code ignored;
   if (!fs::is_directory(path, ignored)) return {sim::find_scenario(path)};
   std::vector<fs::path> files = sim::scenarios_below(path);
+  std::erase_if(files, is_other_yaml);
   if (files.empty())
     throw sim::InputError(fmt::format("{}: this folder holds no .yaml or .yml scenario", path));
   return files;

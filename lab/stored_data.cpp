@@ -84,6 +84,18 @@ std::string data_folder_of(const std::string& path) {
   return folder;
 }
 
+// A lasting table keeps the files of its earlier versions. Gives the path of its last log entry, if it is
+// one.
+std::optional<std::string> keep_current_files(const FileSystem& store, const std::string& folder,
+                                              std::vector<std::string>& paths) {
+  const tables::Snapshot table = tables::latest_snapshot(store, folder);
+  if (table.version < 0) return std::nullopt;
+  std::erase_if(paths, [&](const std::string& path) {
+    return !table.files.contains(path) && (!table.shape.takes_arrivals || table.removed.contains(path));
+  });
+  return tables::entry_path(folder, table.version);
+}
+
 }  // namespace
 
 void apply_opening_faults(const sim::Simulation& simulation) {
@@ -137,21 +149,18 @@ WriteWatch::WriteWatch(std::shared_ptr<FileSystem> store) : store_(std::move(sto
 
 std::map<std::string, Fingerprint> WriteWatch::written() const {
   std::map<std::string, std::vector<std::string>> folders;
-  std::set<std::string> changed;
   for (const FileStatus& file : stored_files(*store_)) {
-    if (is_bookkeeping(file.path)) continue;
-    const std::string folder = data_folder_of(file.path);
-    folders[folder].push_back(file.path);
-    // A fault rewrites a file of the scenario's data under its name. A program's files have new names.
-    if (!earlier_.contains(file.path)) changed.insert(folder);
+    if (!is_bookkeeping(file.path)) folders[data_folder_of(file.path)].push_back(file.path);
   }
+  // A fault rewrites a file of the scenario's data under its name. A program's files have new names.
+  const auto is_new = [this](const std::string& path) { return !earlier_.contains(path); };
   std::map<std::string, Fingerprint> prints;
-  for (const std::string& folder : changed) {
+  for (auto& [folder, paths] : folders) {
+    const std::optional<std::string> last_entry = keep_current_files(*store_, folder, paths);
+    if (last_entry ? !is_new(*last_entry) : std::ranges::none_of(paths, is_new)) continue;
     Fingerprint print;
     std::set<std::string> headers;
-    const std::set<std::string> removed = tables::latest_snapshot(*store_, folder).removed;
-    for (const std::string& path : folders[folder]) {
-      if (removed.contains(path)) continue;
+    for (const std::string& path : paths) {
       const FileContent content = store_->open(path).value();
       const std::string partition = parent_path(path).substr(folder.size());
       const std::uint64_t salt = XXH3_64bits(partition.data(), partition.size());

@@ -41,7 +41,9 @@ def main() -> int:
     cases = cases_below(options.folder)
     failed = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for case, fault in zip(cases, pool.map(lambda case: fault_of(options.programs, case), cases), strict=True):
+        for case, fault in zip(
+            cases, pool.map(lambda case: fault_of(options.programs, case), cases), strict=True
+        ):
             print("FAIL " if fault else "ok   ", *case, fault, flush=True)
             failed += bool(fault)
     print(f"{len(cases) - failed} of {len(cases)} agree")

@@ -54,7 +54,9 @@ class Record(dict[str, Any]):
         return [line["text"] for line in self["expectations"] if not line["holds"]]
 
     def __repr__(self) -> str:  # A failed assertion would print every task.
-        return f"<firedrill record {self['digest']}: {[run['result'] for run in self['runs']]}, {self.causes}>"
+        return (
+            f"<firedrill record {self['digest']}: {[run['result'] for run in self['runs']]}, {self.causes}>"
+        )
 
 
 def _program() -> str:

@@ -32,12 +32,19 @@ def test_diff_shows_the_setting_the_plan_and_the_paired_stages(scenario, firedri
     firedrill.write("a.json", join.run("--json").stdout)
     firedrill.write("b.json", join.run("--json", "--variant", "shuffled").stdout)
     text = firedrill("diff", "a.json", "b.json").stdout
-    for expected in ["+ spark.sql.autoBroadcastJoinThreshold = -1", "- BroadcastHashJoin", "+ SortMergeJoin", "cost"]:
+    for expected in [
+        "+ spark.sql.autoBroadcastJoinThreshold = -1",
+        "- BroadcastHashJoin",
+        "+ SortMergeJoin",
+        "cost",
+    ]:
         assert expected in text
     saved = json.loads(firedrill("diff", "a.json", "b.json", "--json").stdout)
     assert saved["after"]["cost"] > saved["before"]["cost"] > 0
     # Both scans are paired, so no stage's input differs.
-    assert not [f for stage in saved["tasks"][0]["stages"] for f in stage["figures"] if f["name"] == "input_records"]
+    assert not [
+        f for stage in saved["tasks"][0]["stages"] for f in stage["figures"] if f["name"] == "input_records"
+    ]
     assert "No task, plan or stage differs" in firedrill("diff", "a.json", "a.json").stdout
 
 
@@ -60,8 +67,15 @@ def test_diff_of_one_history(scenario, firedrill):
 
 def test_sweep_tries_every_combination(scenario, firedrill):
     scenario(JOIN, QUERY)
-    vary = ["--vary", "data.s3://a.b/facts/.rows=2e7,8e7", "--vary", "spark.sql.autoBroadcastJoinThreshold=10MB,-1"]
-    rows = list(csv.DictReader(firedrill("sweep", "s.yaml", *vary, "--csv", "--plot", "p.svg").stdout.splitlines()))
+    vary = [
+        "--vary",
+        "data.s3://a.b/facts/.rows=2e7,8e7",
+        "--vary",
+        "spark.sql.autoBroadcastJoinThreshold=10MB,-1",
+    ]
+    rows = list(
+        csv.DictReader(firedrill("sweep", "s.yaml", *vary, "--csv", "--plot", "p.svg").stdout.splitlines())
+    )
     shuffled = [int(row["shuffle_write_bytes"]) for row in rows]
     assert max(shuffled[0], shuffled[2]) < 1e6
     assert shuffled[3] == pytest.approx(4 * shuffled[1], rel=0.1)
@@ -83,7 +97,11 @@ def test_sweep_finds_a_task_by_key(scenario, firedrill):
 
 @pytest.mark.parametrize(
     ("vary", "complaint"),
-    [("cluster.num_worker=1", "did you mean 'num_workers'"), ("seed", "KEY=A,B,C"), ("events.9.at=1s", "no item '9'")],
+    [
+        ("cluster.num_worker=1", "did you mean 'num_workers'"),
+        ("seed", "KEY=A,B,C"),
+        ("events.9.at=1s", "no item '9'"),
+    ],
 )
 def test_sweep_refuses_a_bad_key(scenario, firedrill, vary, complaint):
     scenario(HISTORY)

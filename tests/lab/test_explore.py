@@ -6,7 +6,7 @@ COUNTS_PARTITIONS = """
 program: {file: q.sql}
 variants: {late: {events: [{at: 9h, kill_executor: 0}]}}
 """
-QUERY = "select count(distinct p) from (select spark_partition_id() as p from (select id from range(999) distribute by id))"
+PARTITIONS = "select distinct spark_partition_id() p from (select id from range(999) distribute by id)"
 
 
 def explored(firedrill, *arguments):
@@ -36,7 +36,7 @@ def test_shards_share_out_the_seeds_counting_from_zero_or_one(scenario, firedril
 
 
 def test_answer_that_depends_on_a_setting_is_shrunk_to_it_and_replays(scenario, firedrill):
-    scenario(COUNTS_PARTITIONS, {"q.sql": QUERY})
+    scenario(COUNTS_PARTITIONS, {"q.sql": f"select count(*) from ({PARTITIONS})"})
     for variant in ([], ["--variant", "late"]):
         status, report = explored(firedrill, "s.yaml", "--seeds", 6, *variant)
         violation = next(seed["violation"] for seed in report["seeds"] if seed["violation"])
@@ -50,8 +50,7 @@ def test_answer_that_depends_on_a_setting_is_shrunk_to_it_and_replays(scenario, 
 
 
 def test_rows_that_a_setting_doubles_are_noticed(scenario, firedrill):
-    query = "create table t using parquet as select distinct spark_partition_id() p from (select id from range(999) distribute by id)"
-    scenario(COUNTS_PARTITIONS, {"q.sql": query})
+    scenario(COUNTS_PARTITIONS, {"q.sql": f"create table t using parquet as {PARTITIONS}"})
     assert "breaks rows_written_once" in firedrill("explore", "s.yaml", "--seeds", 6).stdout
 
 

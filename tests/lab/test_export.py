@@ -29,7 +29,9 @@ def test_data_has_the_faults_and_the_program_gives_the_same_answer(scenario, fir
     out = shop.folder / "out"
     orders = pq.read_table(out / "data/s3/shop/orders").to_pydict()
     assert (len(orders["k"]), orders["k"].count(0), orders["qty"].count("n/a")) == (1000, 300, 1)
-    assert {"spark.sql.shuffle.partitions 5", "spark.executor.instances 3"} < set((out / "spark.conf").read_text().splitlines())
+    assert {"spark.sql.shuffle.partitions 5", "spark.executor.instances 3"} < set(
+        (out / "spark.conf").read_text().splitlines()
+    )
 
     submitted = firedrill("submit", "main.py", cwd=out)
     assert submitted.stdout == shop.output() == "300\n", submitted.stderr

@@ -17,14 +17,16 @@ def enrich(orders, customers):
     members = orders.where(~is_guest).join(customers, "customer_id", "left")
     return members.unionByName(orders.where(is_guest), allowMissingColumns=True)
 """
-SIMPLIFIED = PIPELINE[: PIPELINE.index("    is_guest")] + '    return orders.join(customers, "customer_id", "left")\n'
+SIMPLIFIED = (
+    PIPELINE[: PIPELINE.index("    is_guest")] + '    return orders.join(customers, "customer_id", "left")\n'
+)
 
 NIGHTLY = """
 python_path: [src]
 scale: 20_000
 cluster: {num_workers: 8, spark_conf: {spark.sql.adaptive.enabled: false}}
 data:
-  s3://crm/customers/: {rows: 80e6, files: 4, columns: {customer_id: {sequence: 0}, country: {choice: [US, DE]}}}
+  s3://crm/customers/: {rows: 80e6, columns: {customer_id: {sequence: 0}, country: {choice: [US, DE]}}}
   s3://shop/orders/:
     rows: 4e8
     files: 40
@@ -64,7 +66,9 @@ def test_change_that_brings_skew_back_fails_the_packages_own_test(firedrill):
         firedrill.write("src/sales/pipeline.py", pipeline)
         environment = {**os.environ, "PYTHONPATH": str(HELPER), "FIREDRILL": str(firedrill.path)}
         command = [sys.executable, "-m", "pytest", "-q", "test_nightly.py"]
-        return subprocess.run(command, cwd=firedrill.folder, env=environment, capture_output=True, text=True).stdout
+        return subprocess.run(
+            command, cwd=firedrill.folder, env=environment, capture_output=True, text=True
+        ).stdout
 
     assert "2 passed" in tested(PIPELINE)
     regressed = tested(SIMPLIFIED)

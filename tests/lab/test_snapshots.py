@@ -70,8 +70,13 @@ def test_failure_names_the_first_stage_and_metric(scenario):
 def test_changed_plan_and_changed_rows_are_shown(scenario):
     writing = "create table t using parquet as select id + 1 as k from range(9) where id > 2"
     scenario("program: {file: q.sql}", {"q.sql": writing}).test("--update")
-    assert "+ wrote " in scenario("program: {file: q.sql}", {"q.sql": writing.replace("1", "2")}).test().stdout
-    assert "+ | Filter (id > 3)" in scenario("program: {file: q.sql}", {"q.sql": writing.replace("2", "3")}).test().stdout
+    assert (
+        "+ wrote " in scenario("program: {file: q.sql}", {"q.sql": writing.replace("1", "2")}).test().stdout
+    )
+    assert (
+        "+ | Filter (id > 3)"
+        in scenario("program: {file: q.sql}", {"q.sql": writing.replace("2", "3")}).test().stdout
+    )
 
 
 def test_filter_leaves_other_variants_alone(scenario):
@@ -95,7 +100,9 @@ def test_long_history_stays_short_and_still_notices_one_run(scenario):
     history = """
         until: 20d
         jobs:
-          j: {schedule: {quartz_cron_expression: 0 0 * * * ?, timezone_id: UTC}, tasks: [{task_key: a, takes: 1m}]}
+          j:
+            schedule: {quartz_cron_expression: "0 0 * * * ?", timezone_id: UTC}
+            tasks: [{task_key: a, takes: 1m}]
         """
     scenario(history).test("--update")
     changed = scenario(history + "events: [{at: 240h30s, cancel: j}]")

@@ -82,7 +82,9 @@ def attach_tables(spark: Any) -> None:
     for table in EXPORT["tables"]:
         database, name = ("`{}`".format(part.replace("`", "``")) for part in table["name"][1:])
         spark.sql(f"create database if not exists {database}")
-        spark.sql(f"create table if not exists {database}.{name} using parquet location '{table['location']}'")
+        spark.sql(
+            f"create table if not exists {database}.{name} using parquet location '{table['location']}'"
+        )
 
 
 def share_modules(spark: Any) -> None:
@@ -90,7 +92,9 @@ def share_modules(spark: Any) -> None:
         path = HERE / folder
         sys.path.insert(0, str(path))
         archive = path.parent / f"modules-{path.parent.name}"
-        spark.sparkContext.addPyFile(shutil.make_archive(str(archive), "zip", path) if path.is_dir() else str(path))
+        spark.sparkContext.addPyFile(
+            shutil.make_archive(str(archive), "zip", path) if path.is_dir() else str(path)
+        )
 
 
 def display(value: Any) -> None:
@@ -110,7 +114,9 @@ def run_task(spark: Any, task: dict[str, Any]) -> None:
                 for row in [result.columns, *result.collect()]:
                     print(*row, sep="\t")
         return
-    widgets = SimpleNamespace(get=parameters.__getitem__, text=lambda name, value, *_: parameters.setdefault(name, value))
+    widgets = SimpleNamespace(
+        get=parameters.__getitem__, text=lambda name, value, *_: parameters.setdefault(name, value)
+    )
     given = {"spark": spark, "sc": spark.sparkContext, "F": functions, "display": display}
     sys.argv = [str(file), *task["arguments"]]
     names = {"__name__": "__main__", "dbutils": SimpleNamespace(widgets=widgets), **given}
