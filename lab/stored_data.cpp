@@ -129,8 +129,8 @@ WrittenData write_data(const FileSystem& store, const std::filesystem::path& fol
     FileContent content = store.open(status.path).value();
     written.largest_weight = std::max(written.largest_weight, content.weight);
     if (content.columnar) {
-      const auto encoder =
-          kParquetFormat.prepare_write(content.columnar->footer().schema, {}, Conf()).open(*host, target);
+      const OutputFormat format = kParquetFormat.prepare_write(content.columnar->footer().schema, {}, Conf());
+      const auto encoder = format.open(*host, target);
       for_each_stored_batch(*content.columnar, [&](const Batch& batch) {
         written.largest_weight = std::max(written.largest_weight, batch.weights.at(0));
         encoder->write({batch.columns, batch.rows});

@@ -34,13 +34,24 @@ Targets targets_in(const sim::Record& record) {
   return {{stages.begin(), stages.end()}, *moments.begin(), *moments.rbegin()};
 }
 
+void require_startable(const sim::Scenario& scenario) {
+  if (const auto error = sim::startup_error(scenario.simulation.clusters.front()))
+    throw sim::InputError(*error);
+}
+
 Trial trial_from(Choices choices, const Isolated& outcome) {
   if (outcome.end == Isolated::End::Crashed || outcome.end == Isolated::End::TimedOut) {
     const bool crashed = outcome.end == Isolated::End::Crashed;
-    return {.choices = std::move(choices), .result = "CRASHED", .violation = Violation{crashed ? "no_crash" : "run_ends", outcome.complaint}};
+    return {.choices = std::move(choices),
+            .result = "CRASHED",
+            .violation = Violation{crashed ? "no_crash" : "run_ends", outcome.complaint}};
   }
   const Words& words = outcome.value();
-  Trial trial{std::move(choices), words[kResult], words[kDigest], !words[kCompared].empty(), {words.begin() + kFirstPath, words.end()}};
+  Trial trial{std::move(choices),
+              words[kResult],
+              words[kDigest],
+              !words[kCompared].empty(),
+              {words.begin() + kFirstPath, words.end()}};
   if (!words[kInvariant].empty()) trial.violation = {words[kInvariant], words[kDetail]};
   return trial;
 }
@@ -48,14 +59,15 @@ Trial trial_from(Choices choices, const Isolated& outcome) {
 }  // namespace
 
 Explorer::Explorer(ExploredScenario scenario) : scenario_(std::move(scenario)) {
-  const Words words = run_isolated(scenario_.time_limit, [this] {
-                        const Played calm = play(scenario_.file, overrides_with({}), scenario_.host);
-                        const Targets targets = targets_in(calm.record);
-                        Words told{overall_result(calm.record), std::to_string(targets.first_ms), std::to_string(targets.last_ms),
-                                   fmt::to_string(fmt::join(targets.stages, " "))};
-                        for (const auto& [name, part] : answer_of(calm)) told.insert(told.end(), {name, part});
-                        return told;
-                      }).value();
+  const Words words =
+      run_isolated(scenario_.time_limit, [this] {
+        const Played calm = play(scenario_.file, overrides_with({}), scenario_.host);
+        const Targets targets = targets_in(calm.record);
+        Words told{overall_result(calm.record), std::to_string(targets.first_ms),
+                   std::to_string(targets.last_ms), fmt::to_string(fmt::join(targets.stages, " "))};
+        for (const auto& [name, part] : answer_of(calm)) told.insert(told.end(), {name, part});
+        return told;
+      }).value();
   calm_result_ = words[0];
   targets_ = {.first_ms = std::stoll(words[1]), .last_ms = std::stoll(words[2])};
   for (const std::string& id : split(words[3], ' ')) {
@@ -68,7 +80,8 @@ sim::Overrides Explorer::overrides_with(const Choices& choices) const {
   sim::Overrides overrides = scenario_.overrides;
   overrides.edit = [choices](const sim::yaml::NodePtr& root) {
     // What it expects is true of the calm run only.
-    const sim::yaml::NodePtr bare = sim::yaml::with_value(root, "expect", sim::yaml::list_node({}, root->place));
+    const sim::yaml::NodePtr bare =
+        sim::yaml::with_value(root, "expect", sim::yaml::list_node({}, root->place));
     return sim::yaml::merge(bare, choices_overlay(choices, root));
   };
   return overrides;
@@ -80,7 +93,7 @@ Choices Explorer::accepted(const Choices& drawn) const {
   for (const Choice& choice : drawn) {
     kept.push_back(choice);
     const Isolated load = run_isolated(scenario_.time_limit, [&] {
-      sim::load_scenario(scenario_.file, overrides_with(kept));
+      require_startable(sim::load_scenario(scenario_.file, overrides_with(kept)));
       return Words{};
     });
     if (load.end == Isolated::End::Rejected) kept.pop_back();
@@ -101,10 +114,13 @@ Words Explorer::check(const std::filesystem::path& file, const sim::Overrides& o
   if (!violation) violation = check_record(played.record);
   if (!violation) {
     const std::string again = sim::record_digest(play(file, overrides, on_threads(2)).record);
-    if (again != digest) violation = {"same_digest", fmt::format("the digest was {}, and {} in a second run on two threads", digest, again)};
+    if (again != digest)
+      violation = {"same_digest",
+                   fmt::format("the digest was {}, and {} in a second run on two threads", digest, again)};
   }
   const auto [invariant, detail] = violation.value_or(Violation{});
-  Words words{overall_result(played.record), digest, can_compare(calm_answer_, answer) ? "yes" : "", invariant, detail};
+  Words words{overall_result(played.record), digest, can_compare(calm_answer_, answer) ? "yes" : "",
+              invariant, detail};
   std::ranges::move(rare_paths_of(played.record), std::back_inserter(words));
   return words;
 }
@@ -112,18 +128,26 @@ Words Explorer::check(const std::filesystem::path& file, const sim::Overrides& o
 void Explorer::try_each(std::size_t count, const std::function<Choices(std::size_t)>& choices_of,
                         const std::function<void(std::size_t, Trial)>& take) const {
   run_isolated(
-      count, {scenario_.host.threads, scenario_.time_limit}, [&](std::size_t at) { return check(scenario_.file, overrides_with(choices_of(at))); },
+      count, {scenario_.host.threads, scenario_.time_limit},
+      [&](std::size_t at) {
+        const sim::Overrides overrides = overrides_with(choices_of(at));
+        Words words = check(scenario_.file, overrides);
+        if (words[kResult] != calm_result_) require_startable(sim::load_scenario(scenario_.file, overrides));
+        return words;
+      },
       [&](std::size_t at, Isolated outcome) {
         Choices choices = choices_of(at);
         if (outcome.end == Isolated::End::Rejected) {
           choices = accepted(choices);
-          outcome = run_isolated(scenario_.time_limit, [&] { return check(scenario_.file, overrides_with(choices)); });
+          outcome = run_isolated(scenario_.time_limit,
+                                 [&] { return check(scenario_.file, overrides_with(choices)); });
         }
         take(at, trial_from(std::move(choices), outcome));
       });
 }
 
-void Explorer::explore(std::span<const std::uint64_t> seeds, const std::function<void(std::uint64_t, Trial)>& take) const {
+void Explorer::explore(std::span<const std::uint64_t> seeds,
+                       const std::function<void(std::uint64_t, Trial)>& take) const {
   try_each(
       seeds.size(), [&](std::size_t at) { return draw_choices(seeds[at], targets_); },
       [&](std::size_t at, Trial trial) { take(seeds[at], std::move(trial)); });
@@ -157,7 +181,8 @@ std::string Explorer::replay_text(const Trial& failed, const std::string& base) 
   namespace yaml = sim::yaml;
   const yaml::NodePtr root = sim::load_yaml(scenario_.file, scenario_.overrides);
   const sim::Place& place = root->place;
-  yaml::NodePtr overlay = yaml::with_value(choices_overlay(failed.choices, root), "expect", yaml::list_node({}, place));
+  yaml::NodePtr overlay =
+      yaml::with_value(choices_overlay(failed.choices, root), "expect", yaml::list_node({}, place));
   if (const std::string& variant = scenario_.overrides.variant; !variant.empty()) {
     // Only the top level's events append, so a variant's own are written out again.
     const yaml::NodePtr own = yaml::find_path(root, {"variants", variant, "events"});
@@ -166,7 +191,9 @@ std::string Explorer::replay_text(const Trial& failed, const std::string& base) 
   }
   const std::string title = "Breaks the invariant " + failed.violation.value_or(Violation{}).invariant;
   return yaml::to_yaml(*yaml::merge(
-      yaml::map_node({{"title", yaml::scalar_node(title, place)}, {"extends", yaml::scalar_node(base, place)}}, place), overlay));
+      yaml::map_node(
+          {{"title", yaml::scalar_node(title, place)}, {"extends", yaml::scalar_node(base, place)}}, place),
+      overlay));
 }
 
 Trial Explorer::replay(const std::filesystem::path& file) const {
