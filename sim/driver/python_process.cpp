@@ -21,22 +21,13 @@
 namespace firedrill::sim {
 namespace {
 
-// The child has the socket as descriptor 3, and then this one. python/_firedrill/channel.py knows them too.
-constexpr int kChildLifeline = 4;
-
 // System calls that are newer than the headers that we build with.
 constexpr long kOpenProcess = 434;
 constexpr long kCloseRange = 436;
 constexpr unsigned kCloseOnExec = 4;
 
-constexpr int kDeepestMessage = 1000;  // Readers recurse over it.
+constexpr int kDeepestMessage = 1000;             // Readers recurse over it.
 using FrameSizes = std::array<std::uint64_t, 2>;  // Of the JSON text and of the payload.
-
-// Moves a descriptor above those that the child is given, so that no dup2 overwrites another's source.
-Descriptor out_of_the_way(int number) {
-  const Descriptor original(checked_call(number, "open"));
-  return Descriptor(checked_call(fcntl(original.get(), F_DUPFD_CLOEXEC, kChildLifeline + 1), "fcntl"));
-}
 
 std::vector<char*> c_strings(std::vector<std::string>& strings) {
   std::vector<char*> pointers;
@@ -55,11 +46,13 @@ std::filesystem::path find_on_path(const std::filesystem::path& program) {
   return program;
 }
 
-std::shared_ptr<const Jail> jail_for(const Program& program, Sandbox sandbox, const std::filesystem::path& interpreter) {
+std::shared_ptr<const Jail> jail_for(const Program& program, Sandbox sandbox,
+                                     const std::filesystem::path& interpreter) {
   if (sandbox == Sandbox::Off || (sandbox == Sandbox::IfPossible && !Jail::is_possible())) return nullptr;
   if (!Jail::is_possible()) {
     fail(ErrorClass::NotSupported, "",
-         "This kernel cannot sandbox a program: it lacks Landlock or seccomp. If you trust the program, add --no-sandbox.");
+         "This kernel cannot sandbox a program: it lacks Landlock or seccomp. If you trust the program, add "
+         "--no-sandbox.");
   }
   std::vector<std::filesystem::path> readable = program.python_path;
   readable.push_back(installation().client);
@@ -117,7 +110,8 @@ void PythonProcess::spawn(const PythonLaunch& launch, std::string_view module, i
   const std::vector<char*> argv = c_strings(arguments);
   const std::vector<char*> envp = c_strings(environment);
   const Descriptor nothing = out_of_the_way(open("/dev/null", O_RDONLY | O_CLOEXEC));
-  const std::array given{launch.reads_input ? STDIN_FILENO : nothing.get(), output_.file.get(), errors_.file.get(), socket, lifeline};
+  const std::array given{launch.reads_input ? STDIN_FILENO : nothing.get(), output_.file.get(),
+                         errors_.file.get(), socket, lifeline};
 
   volatile int failure = 0;
   const pid_t child = vfork();
@@ -135,7 +129,8 @@ void PythonProcess::spawn(const PythonLaunch& launch, std::string_view module, i
   throw std::system_error(failure, std::generic_category(), "cannot run " + arguments[0]);
 }
 
-PythonProcess::PythonProcess(const PythonLaunch& launch, std::string_view module) : jailed_(launch.jail != nullptr) {
+PythonProcess::PythonProcess(const PythonLaunch& launch, std::string_view module)
+    : jailed_(launch.jail != nullptr) {
   std::array<int, 2> ends{};
   checked_call(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
   socket_ = Descriptor(ends[0]);
@@ -146,7 +141,8 @@ PythonProcess::PythonProcess(const PythonLaunch& launch, std::string_view module
 
   if (jailed_) {
     const timeval patience{.tv_sec = jail_limits::kSilence.count()};
-    for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) setsockopt(socket_.get(), SOL_SOCKET, option, &patience, sizeof patience);
+    for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
+      setsockopt(socket_.get(), SOL_SOCKET, option, &patience, sizeof patience);
   }
   spawn(launch, module, their_socket.get(), their_lifeline.get());
 
@@ -168,7 +164,8 @@ PythonProcess::Exit PythonProcess::wait() {
   if (jailed_) {
     const Descriptor process(static_cast<int>(syscall(kOpenProcess, pid_, 0)));
     pollfd ending{.fd = process.get(), .events = POLLIN};
-    fell_silent_ = fell_silent_ || poll(&ending, 1, std::chrono::milliseconds(jail_limits::kSilence).count()) == 0;
+    fell_silent_ =
+        fell_silent_ || poll(&ending, 1, std::chrono::milliseconds(jail_limits::kSilence).count()) == 0;
     if (fell_silent_) kill();
   }
   siginfo_t info{};

@@ -53,7 +53,7 @@ bool Jail::is_possible() {
 }
 
 Jail::Jail(const fs::path& interpreter, std::span<const fs::path> readable)
-    : rules_(checked_call(syscall(kCreateRuleset, &kAllFileRights, sizeof kAllFileRights, 0), "landlock_create_ruleset")),
+    : rules_(out_of_the_way(syscall(kCreateRuleset, &kAllFileRights, sizeof kAllFileRights, 0))),
       filter_(system_call_filter()) {
   // A virtual environment's interpreter is a link into another installation.
   for (const fs::path& program : {fs::absolute(interpreter), fs::weakly_canonical(interpreter)}) {
@@ -61,9 +61,11 @@ Jail::Jail(const fs::path& interpreter, std::span<const fs::path> readable)
       allow_path(rules_, program.parent_path().parent_path() / part, kReadFile);
     }
   }
-  for (const char* loader : {"/lib64/ld-linux-x86-64.so.2", "/lib/ld-linux-aarch64.so.1"}) allow_path(rules_, loader, kReadFile | kExecute);
+  for (const char* loader : {"/lib64/ld-linux-x86-64.so.2", "/lib/ld-linux-aarch64.so.1"})
+    allow_path(rules_, loader, kReadFile | kExecute);
   allow_path(rules_, interpreter, kReadFile | kExecute);
-  for (const char* path : {"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/zoneinfo", "/etc/ld.so.cache", "/dev/urandom"}) {
+  for (const char* path : {"/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/zoneinfo",
+                           "/etc/ld.so.cache", "/dev/urandom"}) {
     allow_path(rules_, path, kReadFile);
   }
   allow_path(rules_, "/dev/null", kReadFile | kWriteFile);
@@ -74,9 +76,11 @@ bool Jail::enter() const {
   using namespace jail_limits;
   const sock_fprog program{static_cast<unsigned short>(filter_.size()),
                            reinterpret_cast<sock_filter*>(const_cast<std::uint64_t*>(filter_.data()))};
-  return lower_limit(RLIMIT_CPU, kCpuSeconds) && lower_limit(RLIMIT_AS, kAddressSpace) && lower_limit(RLIMIT_FSIZE, kOutputBytes) &&
-         lower_limit(RLIMIT_NOFILE, 256) && lower_limit(RLIMIT_CORE, 0) && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-         syscall(kRestrictSelf, rules_.get(), 0) == 0 && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+  return lower_limit(RLIMIT_CPU, kCpuSeconds) && lower_limit(RLIMIT_AS, kAddressSpace) &&
+         lower_limit(RLIMIT_FSIZE, kOutputBytes) && lower_limit(RLIMIT_NOFILE, 256) &&
+         lower_limit(RLIMIT_CORE, 0) && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+         syscall(kRestrictSelf, rules_.get(), 0) == 0 &&
+         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
 }
 
 }  // namespace firedrill::sim
