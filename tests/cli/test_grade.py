@@ -26,10 +26,10 @@ variants:
 exercise:
   ticket: It is slow.
   questions:
-    - {id: line, ask: Which line writes?, answer: "array_max(calls.line)"}
-    - {id: size, ask: How large?, answer: 52 * 1024L * 1024 * 1024, unit: bytes, tolerance: 5%}
-    - {id: time, ask: How long?, answer: interval 100 minutes, tolerance: 30s}
-    - {id: task, ask: Which task?, answer: "run.tasks[0].task_key"}
+    - {id: line, ask: "Which line writes?", answer: "array_max(calls.line)"}
+    - {id: size, ask: "How large?", answer: 52 * 1024L * 1024 * 1024, unit: bytes, tolerance: 5%}
+    - {id: time, ask: "How long?", answer: interval 100 minutes, tolerance: 30s}
+    - {id: task, ask: "Which task?", answer: "run.tasks[0].task_key"}
     - id: cause
       ask: Why?
       choices:
@@ -48,12 +48,21 @@ exercise:
 READ = 'spark.read.parquet("s3://shop/orders/")'
 TOTAL = '.groupBy("shop").agg(F.sum("qty").alias("qty"))'
 WRITE = '.write.parquet("s3://out/totals/")'
-RIGHT = {"line": 3, "size": "52GB", "time": "100 min", "task": "main", "cause": "b", "fix": {"program": READ + TOTAL + WRITE}}
+RIGHT = {
+    "line": 3,
+    "size": "52GB",
+    "time": "100 min",
+    "task": "main",
+    "cause": "b",
+    "fix": {"program": READ + TOTAL + WRITE},
+}
 
 
 def grade(firedrill, submissions, *options, exercise=EXERCISE):
     for name, content in submissions.items():
-        firedrill.write(f"class/{name}.yaml", content if isinstance(content, str) else json.dumps({"answers": content}))
+        firedrill.write(
+            f"class/{name}.yaml", content if isinstance(content, str) else json.dumps({"answers": content})
+        )
     return firedrill("grade", firedrill.write("exercise.yaml", exercise), "class", *options)
 
 
@@ -71,10 +80,18 @@ def scores(marked):
 
 
 def test_answers_are_read_as_people_type_them(firedrill):
-    typed = {"Line": "Line 3", "size": "about 53,000 mb", "time": "1h 40m", "task": "Task `MAIN`.", "cause": "(B)"}
+    typed = {
+        "Line": "Line 3",
+        "size": "about 53,000 mb",
+        "time": "1h 40m",
+        "task": "Task `MAIN`.",
+        "cause": "(B)",
+    }
     spelled = {"line": "3.", "size": "51,5 GiB", "time": "6010 seconds", "cause": "b) It shuffles every row"}
     wrong = {"line": "3 or 4", "size": "52", "time": "52 GB", "task": "load", "cause": "a, b"}
-    marked = marks(firedrill, {"right": RIGHT, "typed": typed, "spelled": spelled, "wrong": wrong, "empty": ""})
+    marked = marks(
+        firedrill, {"right": RIGHT, "typed": typed, "spelled": spelled, "wrong": wrong, "empty": ""}
+    )
     assert scores(marked["right"]) == [1, 1, 1, 1, 1, 4]
     assert scores(marked["typed"]) == [1, 1, 1, 1, 1, 0]
     assert scores(marked["spelled"]) == [1, 1, 1, 0, 1, 0]
@@ -94,7 +111,10 @@ def test_a_fix_must_pass_the_gates_and_then_shares_the_points(firedrill):
         "names_a_file": {"program": {"file": "half.yaml"}},
         "raises": {"program": "1 / 0"},
     }
-    marked = {name: each["fix"] for name, each in marks(firedrill, {k: {"fix": v} for k, v in fixes.items()}).items()}
+    marked = {
+        name: each["fix"]
+        for name, each in marks(firedrill, {k: {"fix": v} for k, v in fixes.items()}).items()
+    }
     assert {name: score for name, (score, _) in marked.items()} == {**dict.fromkeys(fixes, 0), "half": 2}
     for name, words in {
         "half": "size(s.tasks) < 30",
@@ -121,7 +141,10 @@ def test_printing_the_expected_output_fails_on_other_data(firedrill):
 
 
 def test_a_broken_or_hungry_submission_loses_only_its_own_points(firedrill):
-    hungry = {**RIGHT, "fix": {"program": "spark.range(100).select(F.repeat(F.col('id').cast('string'), 10**9)).collect()"}}
+    hungry = {
+        **RIGHT,
+        "fix": {"program": "spark.range(100).select(F.repeat(F.col('id').cast('string'), 10**9)).collect()"},
+    }
     marked = marks(firedrill, {"broken": "answers: {line: [", "hungry": hungry, "right": RIGHT})
     assert scores(marked["broken"]) == [0] * 6
     assert "broken.yaml:" in marked["broken"]["line"][1]
@@ -134,14 +157,16 @@ def test_each_student_has_figures_of_their_own(firedrill):
         program: print(${vary.n})
         exercise:
           vary: {n: {between: [1, 1e9]}}
-          questions: [{id: n, ask: What is printed?, answer: "${vary.n}"}]
+          questions: [{id: n, ask: "What is printed?", answer: "${vary.n}"}]
         """
     guess = "student: {}\nanswers: {{n: {}}}"
     reasons = marks(firedrill, {"anonymous": {"n": 1}}, exercise=exercise)
     assert "needs 'student: ID'" in reasons["anonymous"]["n"][1]
     own = json.loads(firedrill("run", "exercise.yaml", "--student", "s1", "--json").stdout)
     printed = own["runs"][0]["tasks"][0]["attempts"][0]["stdout"].strip()
-    marked = marks(firedrill, {"a": guess.format("S1", printed), "b": guess.format("s2", printed)}, exercise=exercise)
+    marked = marks(
+        firedrill, {"a": guess.format("S1", printed), "b": guess.format("s2", printed)}, exercise=exercise
+    )
     assert (scores(marked["S1"]), scores(marked["s2"])) == ([1], [0])
 
 
