@@ -26,7 +26,8 @@ std::vector<std::uint64_t> seeds_to_explore(const ExploreOptions& options) {
   const std::int64_t shard = sim::yaml::parse_integer(parts.front()).value_or(-1);
   const std::int64_t shards = parts.size() == 2 ? sim::yaml::parse_integer(parts.back()).value_or(0) : 0;
   if (shards < 1 || shard < 0 || shard > shards)
-    throw sim::InputError(fmt::format("--shard {}: expected I/N, such as 2/4, with I at most N", sim::in_quotes(options.shard)));
+    throw sim::InputError(fmt::format("--shard {}: expected I/N, such as 2/4, with I at most N",
+                                      sim::in_quotes(options.shard)));
   std::vector<std::uint64_t> seeds;
   for (std::int64_t seed = options.first_seed; seed < options.first_seed + options.seeds; ++seed) {
     if (seed % shards == shard % shards) seeds.push_back(seed);
@@ -50,11 +51,13 @@ struct ExploredSeed {
 };
 
 // Never over a file that exists.
-void save_replay(const lab::Explorer& explorer, const fs::path& file, const ExploreOptions& options, ExploredSeed& failed) {
+void save_replay(const lab::Explorer& explorer, const fs::path& file, const ExploreOptions& options,
+                 ExploredSeed& failed) {
   fs::create_directories(options.out);
   const bool is_drill = !fs::is_regular_file(options.scenario.name);
   const fs::path relative = fs::relative(fs::absolute(file).parent_path(), options.out) / file.filename();
-  const std::string text = explorer.replay_text(explorer.shrink(failed.trial), is_drill ? options.scenario.name : relative.string());
+  const std::string text = explorer.replay_text(explorer.shrink(failed.trial),
+                                                is_drill ? options.scenario.name : relative.string());
   fs::path target = options.out / fmt::format("{}-seed-{}.yaml", file.stem().string(), failed.seed);
   for (int copy = 2; fs::exists(fs::symlink_status(target)); ++copy)
     target = options.out / fmt::format("{}-seed-{}-{}.yaml", file.stem().string(), failed.seed, copy);
@@ -76,7 +79,9 @@ void save_replay(const lab::Explorer& explorer, const fs::path& file, const Expl
 std::vector<std::pair<std::string_view, std::int64_t>> path_counts(const std::vector<ExploredSeed>& seeds) {
   std::vector<std::pair<std::string_view, std::int64_t>> counts;
   for (const std::string_view path : lab::all_rare_paths()) {
-    counts.emplace_back(path, std::ranges::count_if(seeds, [&](const ExploredSeed& each) { return std::ranges::contains(each.trial.rare_paths, path); }));
+    counts.emplace_back(path, std::ranges::count_if(seeds, [&](const ExploredSeed& each) {
+                          return std::ranges::contains(each.trial.rare_paths, path);
+                        }));
   }
   return counts;
 }
@@ -85,7 +90,8 @@ void write_seed(sim::JsonWriter& json, const ExploredSeed& explored) {
   using enum lab::Choice::Kind;
   const lab::Trial& trial = explored.trial;
   json.field("seed", explored.seed);
-  for (const auto& [key, kind] : {std::pair{"cluster", Cluster}, std::pair{"settings", Setting}, std::pair{"faults", Fault}})
+  for (const auto& [key, kind] :
+       {std::pair{"cluster", Cluster}, std::pair{"settings", Setting}, std::pair{"faults", Fault}})
     json.raw(key, sim::yaml::json_text(*lab::choices_yaml(trial.choices, kind)));
   json.field("result", trial.result).field("digest", trial.digest);
   json.field("answer_compared", trial.answer_compared).field("rare_paths", trial.rare_paths);
@@ -94,7 +100,9 @@ void write_seed(sim::JsonWriter& json, const ExploredSeed& explored) {
     return;
   }
   json.object("violation", [&] {
-    json.field("invariant", trial.violation->invariant).field("detail", trial.violation->detail).field("file", explored.replay_file);
+    json.field("invariant", trial.violation->invariant)
+        .field("detail", trial.violation->detail)
+        .field("file", explored.replay_file);
   });
 }
 
@@ -109,7 +117,8 @@ std::string exploration_json(const lab::Explorer& explorer, const std::vector<Ex
 
 std::string exploration_text(const lab::Explorer& explorer, const std::vector<ExploredSeed>& seeds) {
   std::vector<viz::TextRow> rows{{"rare path", "seeds"}};
-  for (const auto& [path, count] : path_counts(seeds)) rows.push_back({std::string(path), count == 0 ? "never" : viz::count_text(count)});
+  for (const auto& [path, count] : path_counts(seeds))
+    rows.push_back({std::string(path), count == 0 ? "never" : viz::count_text(count)});
   std::string text = viz::table_text(rows, "lr") + '\n';
 
   std::map<std::string, std::int64_t> results;
@@ -123,7 +132,8 @@ std::string exploration_text(const lab::Explorer& explorer, const std::vector<Ex
     if (file) text += fmt::format("  shrunk to {}; replay it with\n    {}\n", *file, command);
   }
   for (const auto& [result, count] : results) text += fmt::format("{} {}, ", viz::count_text(count), result);
-  text += fmt::format("{} compared with the calm run's ({})\n", viz::counted(compared, "answer"), explorer.calm_result());
+  text += fmt::format("{} compared with the calm run's ({})\n", viz::counted(compared, "answer"),
+                      explorer.calm_result());
   const std::string total = viz::counted(std::ssize(seeds), "seed");
   return text + (broken == 0 ? fmt::format("{} held every invariant\n", total)
                              : fmt::format("{} of {} broke an invariant\n", viz::count_text(broken), total));
@@ -134,11 +144,14 @@ int replay_exploration(const fs::path& file, const ExploreOptions& options) {
   const sim::yaml::NodePtr base = sim::yaml::find_path(root, {"extends"});
   if (!base) sim::reject(root->place, "--replay needs a scenario that 'extends' the calm one");
   sim::load_outline(file, options.scenario.overrides());  // Checks that it may.
-  const lab::Explorer explorer(explored_scenario(sim::find_drill(base->text()).value_or(file.parent_path() / base->text()), options));
+  const lab::Explorer explorer(
+      explored_scenario(sim::find_drill(base->text()).value_or(file.parent_path() / base->text()), options));
   const lab::Trial trial = explorer.replay(file);
-  print(options.json ? exploration_json(explorer, {{.trial = trial}})
-                     : viz::printable(trial.violation ? fmt::format("FAIL  {} {}", file.string(), violation_text(*trial.violation))
-                                                      : fmt::format("{} holds every invariant\n", file.string())));
+  print(options.json
+            ? exploration_json(explorer, {{.trial = trial}})
+            : viz::printable(trial.violation
+                                 ? fmt::format("FAIL  {} {}", file.string(), violation_text(*trial.violation))
+                                 : fmt::format("{} holds every invariant\n", file.string())));
   return trial.violation ? kFailed : kSucceeded;
 }
 
@@ -150,12 +163,14 @@ int explore(const ExploreOptions& options) {
   const std::vector<std::uint64_t> numbers = seeds_to_explore(options);
   const lab::Explorer explorer(explored_scenario(file, options));
   std::vector<ExploredSeed> seeds;
-  explorer.explore(numbers, [&](std::uint64_t seed, lab::Trial trial) { seeds.push_back({seed, std::move(trial)}); });
+  explorer.explore(numbers,
+                   [&](std::uint64_t seed, lab::Trial trial) { seeds.push_back({seed, std::move(trial)}); });
 
   std::set<std::string> broken;  // The first seed to break each is shrunk.
   for (ExploredSeed& explored : seeds) {
     const auto& violation = explored.trial.violation;
-    if (violation && broken.insert(violation->invariant).second) save_replay(explorer, file, options, explored);
+    if (violation && broken.insert(violation->invariant).second)
+      save_replay(explorer, file, options, explored);
   }
   print(options.json ? exploration_json(explorer, seeds) : viz::printable(exploration_text(explorer, seeds)));
   return broken.empty() ? kSucceeded : kFailed;

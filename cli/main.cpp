@@ -171,14 +171,19 @@ void add_scenario_options(CLI::App& command, ScenarioOptions& options) {
 }
 
 CLI::App* add_explore(CLI::App& app, ExploreOptions& options) {
-  CLI::App& command = *app.add_subcommand("explore", "Try random clusters, settings and faults against invariants");
+  CLI::App& command =
+      *app.add_subcommand("explore", "Try random clusters, settings and faults against invariants");
   add_scenario_options(command, options.scenario);
-  add_integer(command, "--seeds", "How many to try; 100 by default", 1, 1'000'000, [&](std::int64_t seeds) { options.seeds = seeds; });
-  add_integer(command, "--first-seed", "Where they start; 0 by default", 0, INT32_MAX, [&](std::int64_t seed) { options.first_seed = seed; });
+  add_integer(command, "--seeds", "How many to try; 100 by default", 1, 1'000'000,
+              [&](std::int64_t seeds) { options.seeds = seeds; });
+  add_integer(command, "--first-seed", "Where they start; 0 by default", 0, INT32_MAX,
+              [&](std::int64_t seed) { options.first_seed = seed; });
   command.add_option("--shard", options.shard, "Try only one machine's share of them")->type_name("I/N");
-  add_integer(command, "--timeout", "Seconds of the host after which a seed counts as endless; 300 by default", 1, 86'400,
+  add_integer(command, "--timeout",
+              "Seconds of the host after which a seed counts as endless; 300 by default", 1, 86'400,
               [&](std::int64_t seconds) { options.timeout = seconds; });
-  add_path(command, "--out", options.out, "Where shrunk failures go; this folder by default")->type_name("DIR");
+  add_path(command, "--out", options.out, "Where shrunk failures go; this folder by default")
+      ->type_name("DIR");
   command.add_flag("--replay", options.replay, "Check a shrunk failure against the scenario that it extends");
   command.add_flag("--json", options.json, "Print each seed's faults, result and digest, as JSON");
   return &command;
@@ -190,7 +195,8 @@ CLI::App* add_diff(CLI::App& app, DiffOptions& options) {
   command.get_option("scenario")->description("A: a record, an event log, a scenario or a drill");
   command.get_option("--variant")->description("B is this variant of its scenario, or of A");
   command.add_option("other", options.after, "B; without it, two runs of A are compared");
-  command.add_option("--runs", options.runs, "Which run of each side; they are numbered from 1")->type_name("A,B");
+  command.add_option("--runs", options.runs, "Which run of each side; they are numbered from 1")
+      ->type_name("A,B");
   command.add_flag("--json", options.json, "Print the differences as JSON");
   return &command;
 }
@@ -198,11 +204,14 @@ CLI::App* add_diff(CLI::App& app, DiffOptions& options) {
 CLI::App* add_sweep(CLI::App& app, SweepOptions& options) {
   CLI::App& command = *app.add_subcommand("sweep", "Simulate a scenario with each of some values");
   add_scenario_options(command, options.scenario);
-  command.add_option("--vary", options.vary, "A Spark setting or a scenario's key; repeat it for every combination")
+  command
+      .add_option("--vary", options.vary,
+                  "A Spark setting or a scenario's key; repeat it for every combination")
       ->type_name("KEY=A,B,C")
       ->allow_extra_args(false)
       ->required();
-  command.add_option("--format", options.format, "What to print")->check(CLI::IsMember({"table", "csv", "json"}));
+  command.add_option("--format", options.format, "What to print")
+      ->check(CLI::IsMember({"table", "csv", "json"}));
   command.add_flag_callback("--csv", [&] { options.format = "csv"; }, "The same as --format csv");
   command.add_flag_callback("--json", [&] { options.format = "json"; }, "The same as --format json");
   add_path(command, "--plot", options.plot, "Write a chart here too, as SVG");
@@ -210,7 +219,8 @@ CLI::App* add_sweep(CLI::App& app, SweepOptions& options) {
 }
 
 CLI::App* add_export(CLI::App& app, ExportOptions& options) {
-  CLI::App& command = *app.add_subcommand("export", "Write a scenario's data, programs and settings for real Spark");
+  CLI::App& command =
+      *app.add_subcommand("export", "Write a scenario's data, programs and settings for real Spark");
   add_scenario_options(command, options.scenario);
   add_path(command, "folder", options.folder, "A new or empty folder")->type_name("DIR")->required();
   return &command;

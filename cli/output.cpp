@@ -29,7 +29,8 @@ void write_file(const std::filesystem::path& file, std::string_view text) {
 void refuse_replacing_source(const std::filesystem::path& file) {
   constexpr std::array kSources{".yaml", ".yml", ".py", ".sql", ".ipynb"};
   if (!std::filesystem::exists(file) || !std::ranges::contains(kSources, file.extension().string())) return;
-  throw sim::InputError(fmt::format("{}: a report does not replace a scenario or a program; name another file", file.string()));
+  throw sim::InputError(
+      fmt::format("{}: a report does not replace a scenario or a program; name another file", file.string()));
 }
 
 void write_event_log(const std::filesystem::path& file, const sim::Record& record) {

@@ -1,9 +1,5 @@
 #include "lab/isolation.hpp"
 
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
@@ -11,6 +7,9 @@
 #include <memory>
 
 #include <fmt/format.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
@@ -67,7 +66,8 @@ struct Child {
   Mailbox result;
   Mailbox errors;
 
-  [[noreturn]] void work_and_exit(std::chrono::seconds limit, const std::function<Words(std::size_t)>& work) const {
+  [[noreturn]] void work_and_exit(std::chrono::seconds limit,
+                                  const std::function<Words(std::size_t)>& work) const {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     dup2(errors.descriptor(), STDERR_FILENO);
     alarm(static_cast<unsigned>(limit.count()));
@@ -93,9 +93,11 @@ struct Child {
     using enum Isolated::End;
     if (status == 0) return {.words = unpacked(result.read())};
     const std::string said(trim(errors.read()));
-    if (WIFEXITED(status)) return {.end = WEXITSTATUS(status) == kExitRejected ? Rejected : Crashed, .complaint = said};
+    if (WIFEXITED(status))
+      return {.end = WEXITSTATUS(status) == kExitRejected ? Rejected : Crashed, .complaint = said};
     if (WTERMSIG(status) == SIGALRM)
-      return {.end = TimedOut, .complaint = fmt::format("it had not ended after {} s on the host", limit.count())};
+      return {.end = TimedOut,
+              .complaint = fmt::format("it had not ended after {} s on the host", limit.count())};
     return {.end = Crashed,
             .complaint = said.empty() ? fmt::format("firedrill died of signal {}", WTERMSIG(status)) : said};
   }

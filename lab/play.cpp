@@ -25,7 +25,8 @@ bool Played::meets_expectations() const {
 }
 
 std::string overall_result(const sim::Record& record) {
-  const auto other = std::ranges::find_if(record.runs, [](const sim::RunRecord& run) { return run.result != sim::Result::Success; });
+  const auto other = std::ranges::find_if(
+      record.runs, [](const sim::RunRecord& run) { return run.result != sim::Result::Success; });
   return std::string(sim::result_name(other == record.runs.end() ? sim::Result::Success : other->result));
 }
 

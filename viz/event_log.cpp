@@ -1,11 +1,11 @@
 #include "viz/event_log.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <array>
 #include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/record/json_writer.hpp"
 #include "viz/event_log_tasks.hpp"
@@ -96,8 +96,10 @@ class EventLog {
   JsonWriter& add(Instant at, Phase phase, std::string_view name, std::string_view prefix = "SparkListener") {
     return lines_.emplace_back(at, phase).json.field("Event", fmt::format("{}{}", prefix, name));
   }
-  JsonWriter& add_end(const auto& span, Phase phase, std::string_view name, std::string_view prefix = "SparkListener") {
-    return add(span.start + span.duration, span.duration == Duration{} ? Phase::EndOfInstantWork : phase, name, prefix);
+  JsonWriter& add_end(const auto& span, Phase phase, std::string_view name,
+                      std::string_view prefix = "SparkListener") {
+    return add(span.start + span.duration, span.duration == Duration{} ? Phase::EndOfInstantWork : phase,
+               name, prefix);
   }
 
   void add_application() {
@@ -120,12 +122,15 @@ class EventLog {
   void add_executor(const sim::ExecutorRecord& executor) {
     const std::string id = names_.executor(executor.id);
     JsonWriter& added = add(executor.added, Phase::ExecutorChange, "ExecutorAdded");
-    added.field("Timestamp", names_.time(executor.added)).field("Executor ID", id).object("Executor Info", [&] {
-      added.field("Host", executor.host).field("Total Cores", executor.cores).raw("Log Urls", "{}");
-    });
+    added.field("Timestamp", names_.time(executor.added))
+        .field("Executor ID", id)
+        .object("Executor Info", [&] {
+          added.field("Host", executor.host).field("Total Cores", executor.cores).raw("Log Urls", "{}");
+        });
     JsonWriter& manager = add(executor.added, Phase::ExecutorChange, "BlockManagerAdded");
     manager.object("Block Manager ID", [&] { write_block_manager(manager, names_, executor.id); });
-    manager.field("Maximum Memory", executor.unified_memory.count()).field("Timestamp", names_.time(executor.added));
+    manager.field("Maximum Memory", executor.unified_memory.count())
+        .field("Timestamp", names_.time(executor.added));
     if (!executor.removed) return;
     add(*executor.removed, Phase::ExecutorChange, "ExecutorRemoved")
         .field("Timestamp", names_.time(*executor.removed))
@@ -162,16 +167,19 @@ class EventLog {
     JsonWriter& start = add(job.start, Phase::JobStart, "JobStart");
     start.field("Job ID", job.id).field("Submission Time", names_.time(job.start));
     start.objects("Stage Infos", job.stages, [&](JsonWriter& json, const sim::PlannedStage& stage) {
-      write_stage_info(json, {.id = stage.id, .name = job.name, .parents = stage.parents, .task_count = stage.task_count});
+      write_stage_info(
+          json, {.id = stage.id, .name = job.name, .parents = stage.parents, .task_count = stage.task_count});
     });
-    start.field("Stage IDs", job.stages | std::views::transform(&sim::PlannedStage::id) | std::ranges::to<std::vector>());
+    start.field("Stage IDs",
+                job.stages | std::views::transform(&sim::PlannedStage::id) | std::ranges::to<std::vector>());
     write_properties(start, job);
 
     JsonWriter& end = add_end(job, Phase::JobEnd, "JobEnd");
     end.field("Job ID", job.id).field("Completion Time", names_.time(job.start + job.duration));
     end.object("Job Result", [&] {
       end.field("Result", job.failure ? "JobFailed" : "JobSucceeded");
-      if (job.failure) end.object("Exception", [&] { end.field("Message", *job.failure).raw("Stack Trace", "[]"); });
+      if (job.failure)
+        end.object("Exception", [&] { end.field("Message", *job.failure).raw("Stack Trace", "[]"); });
     });
   }
 
@@ -186,7 +194,8 @@ class EventLog {
     for (const sim::TaskRecord& task : stage.tasks) {
       write_task_start(add(task.start, Phase::TaskStart, "TaskStart"), names_, stage, task);
       write_task_end(add_end(task, Phase::TaskEnd, "TaskEnd"), names_, stage, task);
-      if (task.resubmitted) write_resubmission(add(*task.resubmitted, Phase::TaskEnd, "TaskEnd"), names_, stage, task);
+      if (task.resubmitted)
+        write_resubmission(add(*task.resubmitted, Phase::TaskEnd, "TaskEnd"), names_, stage, task);
     }
 
     JsonWriter& end = add_end(stage, Phase::StageEnd, "StageCompleted");

@@ -20,7 +20,8 @@ void write_task_info(JsonWriter& json, const LogNames& names, const sim::StageRe
     json.field("Executor ID", names.executor(task.executor)).field("Host", names.host(task.executor));
     json.field("Locality", "PROCESS_LOCAL").field("Speculative", task.speculative);
     // From the duration, so that the UI's difference of two rounded times is the record's.
-    json.field("Getting Result Time", 0).field("Finish Time", ended ? names.time(task.start) + whole_ms(task.duration) : 0);
+    json.field("Getting Result Time", 0)
+        .field("Finish Time", ended ? names.time(task.start) + whole_ms(task.duration) : 0);
     json.field("Failed", ended && task.failure && !killed).field("Killed", killed).raw("Accumulables", "[]");
   });
 }
@@ -45,14 +46,18 @@ void write_failure(JsonWriter& json, const LogNames& names, const sim::TaskRecor
         json.object("Block Manager Address", [&] { write_block_manager(json, names, failure.executor); });
       }
       json.field("Shuffle ID", failure.shuffle).field("Map ID", failure.map_index);
-      json.field("Map Index", failure.map_index).field("Reduce ID", task.partition).field("Message", failure.message);
+      json.field("Map Index", failure.map_index)
+          .field("Reduce ID", task.partition)
+          .field("Message", failure.message);
       break;
     case FailureKind::ExecutorLost:
       json.field("Reason", "ExecutorLostFailure").field("Executor ID", names.executor(failure.executor));
       json.field("Exit Caused By App", failure.counts).field("Loss Reason", failure.message);
       break;
     case FailureKind::Killed:
-      json.field("Reason", "TaskKilled").field("Kill Reason", failure.message).raw("Accumulator Updates", "[]");
+      json.field("Reason", "TaskKilled")
+          .field("Kill Reason", failure.message)
+          .raw("Accumulator Updates", "[]");
       break;
   }
 }
@@ -60,7 +65,8 @@ void write_failure(JsonWriter& json, const LogNames& names, const sim::TaskRecor
 void write_task_metrics(JsonWriter& json, const sim::TaskMetrics& metrics) {
   json.field("Executor Deserialize Time", whole_ms(metrics.deserialize_time));
   json.field("Executor Deserialize CPU Time", metrics.deserialize_cpu_time.count());
-  json.field("Executor Run Time", whole_ms(metrics.run_time)).field("Executor CPU Time", metrics.cpu_time.count());
+  json.field("Executor Run Time", whole_ms(metrics.run_time))
+      .field("Executor CPU Time", metrics.cpu_time.count());
   json.field("Peak Execution Memory", metrics.peak_memory_bytes.count());
   json.field("Result Size", metrics.result_bytes.count()).field("Result Serialization Time", 0);
   json.field("JVM GC Time", whole_ms(metrics.gc_time));
@@ -70,7 +76,8 @@ void write_task_metrics(JsonWriter& json, const sim::TaskMetrics& metrics) {
     json.field("Remote Blocks Fetched", metrics.shuffle_remote_blocks);
     json.field("Local Blocks Fetched", metrics.shuffle_local_blocks);
     json.field("Fetch Wait Time", whole_ms(metrics.fetch_wait_time));
-    json.field("Remote Bytes Read", metrics.shuffle_remote_bytes.count()).field("Remote Bytes Read To Disk", 0);
+    json.field("Remote Bytes Read", metrics.shuffle_remote_bytes.count())
+        .field("Remote Bytes Read To Disk", 0);
     json.field("Local Bytes Read", metrics.shuffle_local_bytes.count());
     json.field("Total Records Read", metrics.shuffle_read_records);
   });
@@ -83,7 +90,8 @@ void write_task_metrics(JsonWriter& json, const sim::TaskMetrics& metrics) {
     json.field("Bytes Read", metrics.input_bytes.count()).field("Records Read", metrics.input_records);
   });
   json.object("Output Metrics", [&] {
-    json.field("Bytes Written", metrics.output_bytes.count()).field("Records Written", metrics.output_records);
+    json.field("Bytes Written", metrics.output_bytes.count())
+        .field("Records Written", metrics.output_records);
   });
 }
 

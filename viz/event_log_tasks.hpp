@@ -15,7 +15,9 @@ struct LogNames {
   std::int64_t start_micros;
 
   [[nodiscard]] std::int64_t time(sim::Instant at) const { return start_micros / 1000 + sim::whole_ms(at); }
-  [[nodiscard]] std::string executor(int id) const { return application.local ? "driver" : std::to_string(id); }
+  [[nodiscard]] std::string executor(int id) const {
+    return application.local ? "driver" : std::to_string(id);
+  }
   [[nodiscard]] const std::string& host(int id) const { return application.executors[id].host; }
 };
 

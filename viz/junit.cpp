@@ -17,16 +17,19 @@ std::string junit_counts(std::span<const TestCase> cases) {
 }
 
 std::string junit_case(const TestCase& test) {
-  const std::string opening = fmt::format(R"(    <testcase classname="{}" name="{}")", xml_text(test.suite), xml_text(test.name));
+  const std::string opening =
+      fmt::format(R"(    <testcase classname="{}" name="{}")", xml_text(test.suite), xml_text(test.name));
   if (test.faults.empty()) return opening + "/>\n";
-  return fmt::format("{0}>\n      <{1} message=\"{2}\">{3}</{1}>\n    </testcase>\n", opening, test.is_error ? "error" : "failure",
+  return fmt::format("{0}>\n      <{1} message=\"{2}\">{3}</{1}>\n    </testcase>\n", opening,
+                     test.is_error ? "error" : "failure",
                      xml_text(test.faults.substr(0, test.faults.find('\n'))), xml_text(test.faults));
 }
 
 }  // namespace
 
 std::string junit_report(std::span<const TestCase> cases) {
-  std::string xml = fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", junit_counts(cases));
+  std::string xml =
+      fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", junit_counts(cases));
   const auto same_suite = [](const TestCase& a, const TestCase& b) { return a.suite == b.suite; };
   for (const std::span<const TestCase> suite : cases | std::views::chunk_by(same_suite)) {
     xml += fmt::format("  <testsuite name=\"{}\" {}>\n", xml_text(suite.front().suite), junit_counts(suite));

@@ -8,7 +8,7 @@ namespace firedrill::viz {
 struct TestCase {
   std::string suite;
   std::string name;
-  std::string faults;      // Empty if it passed. The first line is its message.
+  std::string faults;     // Empty if it passed. The first line is its message.
   bool is_error = false;  // It could not be run.
 };
 

@@ -29,15 +29,18 @@ std::optional<LargestPartition> oversized_partition(const ShuffleRead& read) {
   const Shuffle& shuffle = *read.shuffle;
   if (shuffle.reducers < 2 || std::ranges::contains(shuffle.outputs, nullptr)) return std::nullopt;
   std::vector<Bytes> sizes(shuffle.reducers);
-  for (const auto& output : shuffle.outputs) std::ranges::transform(sizes, output->block_bytes, sizes.begin(), std::plus{});
+  for (const auto& output : shuffle.outputs)
+    std::ranges::transform(sizes, output->block_bytes, sizes.begin(), std::plus{});
   const auto largest = std::ranges::max_element(sizes);
   const LargestPartition found{&shuffle, static_cast<int>(largest - sizes.begin()), *largest};
   const auto median = sizes.begin() + std::ssize(sizes) / 2;
   std::ranges::nth_element(sizes, median);
   const bool read_whole = std::ranges::any_of(read.slices, [&](const ShuffleSlice& slice) {
-    return slice.reduce_begin <= found.reducer && found.reducer < slice.reduce_end && slice.map_end - slice.map_begin == std::ssize(shuffle.outputs);
+    return slice.reduce_begin <= found.reducer && found.reducer < slice.reduce_end &&
+           slice.map_end - slice.map_begin == std::ssize(shuffle.outputs);
   });
-  if (!read_whole || found.bytes < mebibytes(16) || found.bytes <= *median * kTimesMedian) return std::nullopt;
+  if (!read_whole || found.bytes < mebibytes(16) || found.bytes <= *median * kTimesMedian)
+    return std::nullopt;
   return found;
 }
 
@@ -50,7 +53,8 @@ class KeyCounts {
     for (std::int64_t row = 0; row < batch.rows; ++row) {
       std::int64_t spread = 1;
       for (const Column& key : keys) {
-        if (key.spread() != nullptr && key.is_valid(row)) spread = std::max(spread, key.spread()->per_row.at<std::int64_t>(row));
+        if (key.spread() != nullptr && key.is_valid(row))
+          spread = std::max(spread, key.spread()->per_row.at<std::int64_t>(row));
       }
       Key& key = keys_[ids[row]];
       key = {capped(Int128{key.rows} + batch.weights.at(row) / spread), columns_.size(), row};
@@ -68,8 +72,11 @@ class KeyCounts {
       const std::string text = sql_value(column, key.row);
       return text.size() > kLongest ? text.substr(0, kLongest) + "..." : text;
     };
-    const auto listed = [&](const auto& parts) { return fmt::format(fmt::runtime(names.size() > 1 ? "({})" : "{}"), fmt::join(parts, ", ")); };
-    return HotKey{listed(names | std::views::transform(pretty_name)), listed(columns_[key.batch] | std::views::transform(value)), key.rows};
+    const auto listed = [&](const auto& parts) {
+      return fmt::format(fmt::runtime(names.size() > 1 ? "({})" : "{}"), fmt::join(parts, ", "));
+    };
+    return HotKey{listed(names | std::views::transform(pretty_name)),
+                  listed(columns_[key.batch] | std::views::transform(value)), key.rows};
   }
 
  private:

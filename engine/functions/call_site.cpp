@@ -104,8 +104,10 @@ DataType CallSite::unify(std::size_t first) {
   if (!common) {
     std::vector<std::string> names;
     for (const DataType& each : types) names.push_back('"' + each.sql_name() + '"');
-    mismatch("DATA_DIFF_TYPES", fmt::format("Input to {} should all be the same type, but it's {}.",
-                                            backquoted(name), name == "in" ? fmt::format("[{}]", fmt::join(names, ", ")) : fmt::format("({})", fmt::join(names, " or "))));
+    mismatch("DATA_DIFF_TYPES",
+             fmt::format("Input to {} should all be the same type, but it's {}.", backquoted(name),
+                         name == "in" ? fmt::format("[{}]", fmt::join(names, ", "))
+                                      : fmt::format("({})", fmt::join(names, " or "))));
   }
   for (std::size_t index = first; index < size(); ++index)
     arguments[index] = implicit_cast(arguments[index], *common, conf, origin);

@@ -12,10 +12,11 @@ void fail_read(std::string_view sub_condition, std::string_view path, std::strin
 }
 
 ReadFailures::ReadFailures(const Options& options, const Conf& conf, Purpose purpose)
-    : purpose_(purpose), ignore_missing_(
+    : purpose_(purpose),
+      ignore_missing_(
           OptionReader(options).flag("ignoreMissingFiles", conf.flag("spark.sql.files.ignoreMissingFiles"))),
-      ignore_corrupt_(
-          OptionReader(options).flag("ignoreCorruptFiles", conf.flag("spark.sql.files.ignoreCorruptFiles"))) {}
+      ignore_corrupt_(OptionReader(options).flag("ignoreCorruptFiles",
+                                                 conf.flag("spark.sql.files.ignoreCorruptFiles"))) {}
 
 std::optional<FileContent> ReadFailures::open(const FileSystem& files, const std::string& path,
                                               WorkProfile& profile) const {
@@ -35,7 +36,8 @@ bool ReadFailures::attempt(const std::string& path, const std::function<void()>&
     read();
     return true;
   } catch (const SparkError& error) {
-    const bool names_itself = error.type() == ErrorClass::NotSupported || error.type() == ErrorClass::Analysis ||
+    const bool names_itself = error.type() == ErrorClass::NotSupported ||
+                              error.type() == ErrorClass::Analysis ||
                               error.condition().starts_with("FAILED_READ_FILE");
     if (names_itself) throw;
     // A record that FAILFAST refuses does not make its file corrupt.

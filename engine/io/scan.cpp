@@ -15,7 +15,8 @@ std::optional<std::size_t> partition_index(const FileTable& table, const ExprPtr
 
 Exprs data_columns_of(const ScanRequest& scan) {
   Exprs columns = scan.columns;
-  std::erase_if(columns, [&](const ExprPtr& column) { return partition_index(*scan.table, column).has_value(); });
+  std::erase_if(columns,
+                [&](const ExprPtr& column) { return partition_index(*scan.table, column).has_value(); });
   return columns;
 }
 
@@ -67,8 +68,9 @@ class SplitsStream final : public BatchStream {
     const std::optional<FileContent> content = failures_.open(files_, path(), profile_);
     if (!content) return;
     failures_.attempt(path(), [&] {
-      reader_ = find_format(scan_.table->format)
-                    .read({*scan_.table, split_, *content, conf_, profile_, data_columns_, pushed_, rows_wanted_});
+      reader_ =
+          find_format(scan_.table->format)
+              .read({*scan_.table, split_, *content, conf_, profile_, data_columns_, pushed_, rows_wanted_});
     });
   }
 
@@ -120,10 +122,11 @@ void check_scan(const ScanRequest& scan, const Conf& conf) {
   if (scan.table->format != kCsvFormat.name && scan.table->format != kJsonFormat.name) return;
   const Exprs columns = data_columns_of(scan);
   if (columns.size() == 1 && name_of(columns[0]) == corrupt_column_name(scan.table->options, conf)) {
-    fail_analysis("UNSUPPORTED_FEATURE.QUERY_ONLY_CORRUPT_RECORD_COLUMN",
-                  "The feature is not supported: Queries from raw JSON/CSV/XML files are disallowed when the "
-                  "referenced columns only include the internal corrupt record column (named `_corrupt_record` "
-                  "by default). Cache or save the parsed results, and then send the same query.");
+    fail_analysis(
+        "UNSUPPORTED_FEATURE.QUERY_ONLY_CORRUPT_RECORD_COLUMN",
+        "The feature is not supported: Queries from raw JSON/CSV/XML files are disallowed when the "
+        "referenced columns only include the internal corrupt record column (named `_corrupt_record` "
+        "by default). Cache or save the parsed results, and then send the same query.");
   }
 }
 

@@ -9,8 +9,11 @@ namespace firedrill::rules {
 inline PlanPtr independent_window_below(const PlanPtr& plan) {
   if (!plan->is<Window>()) return nullptr;
   PlanPtr below = plan->child();
-  if (below->is<Project>() && std::ranges::all_of(below->as<Project>()->items, &Expr::is<Attribute>)) below = below->child();
-  const bool independent = below->is<Window>() && columns_among(below->as<Window>()->functions, references(plan->expressions())).empty();
+  if (below->is<Project>() && std::ranges::all_of(below->as<Project>()->items, &Expr::is<Attribute>))
+    below = below->child();
+  const bool independent =
+      below->is<Window>() &&
+      columns_among(below->as<Window>()->functions, references(plan->expressions())).empty();
   return independent ? below : nullptr;
 }
 

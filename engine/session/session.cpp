@@ -29,7 +29,8 @@ std::string with_variables(std::string_view text, const Conf& conf) {
     const std::size_t close = text.find('}', open);
     if (close == std::string_view::npos) break;
     const std::string_view key = text.substr(open + 2, close - open - 2);
-    if (key.starts_with("env:") || key.starts_with("system:")) not_supported(fmt::format("${{{}}} in SQL", key));
+    if (key.starts_with("env:") || key.starts_with("system:"))
+      not_supported(fmt::format("${{{}}} in SQL", key));
     filled += text.substr(0, open);
     filled += key.empty() || key.contains(' ') ? std::string(text.substr(open, close + 1 - open))
                                                : conf.find(key.substr(key.find(':') + 1)).value_or("");

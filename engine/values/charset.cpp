@@ -1,9 +1,9 @@
 #include "engine/values/charset.hpp"
 
+#include <ranges>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include <ranges>
 
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
@@ -19,7 +19,9 @@ constexpr std::pair<std::string_view, Charset> kCharsets[] = {
 constexpr char32_t kReplacementCharacter = 0xFFFD;
 constexpr char32_t kByteOrderMark = 0xFEFF;
 
-std::size_t unit_size(Charset charset) { return extends_ascii(charset) ? 1 : charset == Charset::Utf32 ? 4 : 2; }
+std::size_t unit_size(Charset charset) {
+  return extends_ascii(charset) ? 1 : charset == Charset::Utf32 ? 4 : 2;
+}
 
 char32_t unit_at(std::string_view bytes, std::size_t size, bool little_endian) {
   char32_t unit = 0;
@@ -36,8 +38,9 @@ Charset find_charset(std::string_view name, std::string_view caller) {
     if (equals_ignoring_case(name, known)) return charset;
   }
   fail(ErrorClass::IllegalArgument, "INVALID_PARAMETER_VALUE.CHARSET",
-       fmt::format("The value of parameter(s) `charset` in `{}` is invalid: expects one of the {}, but got {}.",
-                   caller, fmt::join(kCharsets | std::views::keys, ", "), name));
+       fmt::format(
+           "The value of parameter(s) `charset` in `{}` is invalid: expects one of the {}, but got {}.",
+           caller, fmt::join(kCharsets | std::views::keys, ", "), name));
 }
 
 std::string decode_text(std::string_view bytes, Charset charset) {

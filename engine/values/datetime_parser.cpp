@@ -177,8 +177,8 @@ class PatternReader {
     const int style = part.letter == 'Z' && part.count < 4 ? 2 : part.count;
     const bool colons = localized || style == 3 || style == 5;
     std::optional<std::int64_t> hours;
-std::optional<std::int64_t> minutes;
-std::optional<std::int64_t> seconds;
+    std::optional<std::int64_t> minutes;
+    std::optional<std::int64_t> seconds;
     const auto field = [&](std::optional<std::int64_t>& value) {
       const std::size_t before = at_;
       if ((!colons || accept(":")) && number(value, 2, 2) && value < 60) return true;
@@ -187,8 +187,8 @@ std::optional<std::int64_t> seconds;
     };
     if (number(hours, localized && style == 1 ? 1 : 2, 2) && hours <= 18 && (field(minutes) || style == 1)) {
       if (style >= 4) field(seconds);
-      fields_.zone = TimeZone::of_offset(
-          static_cast<int>((*hours * 3600 + minutes.value_or(0) * 60 + seconds.value_or(0)) * (negative ? -1 : 1)));
+      fields_.zone = TimeZone::of_offset(static_cast<int>(
+          (*hours * 3600 + minutes.value_or(0) * 60 + seconds.value_or(0)) * (negative ? -1 : 1)));
       return true;
     }
     at_ = start;
@@ -260,8 +260,8 @@ std::string resolve_fields(const PatternFields& fields, std::int64_t& local_micr
 }  // namespace
 
 std::string missing_day_message(const CivilDate& date) {
-    return date.day == 29 ? fmt::format("Invalid date 'February 29' as '{}' is not a leap year", date.year)
-                          : fmt::format("Invalid date '{} {}'", to_upper(month_name(date.month)), date.day);
+  return date.day == 29 ? fmt::format("Invalid date 'February 29' as '{}' is not a leap year", date.year)
+                        : fmt::format("Invalid date '{} {}'", to_upper(month_name(date.month)), date.day);
 }
 
 std::optional<DatetimePattern::Parsed> DatetimePattern::parse(std::string_view text,

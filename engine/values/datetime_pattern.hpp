@@ -44,8 +44,8 @@ class DatetimePattern {
   std::vector<Part> parts_;
 };
 
-std::string_view month_name(int month);      // From 1.
-std::string_view weekday_name(int weekday);  // Monday is 0.
+std::string_view month_name(int month);                  // From 1.
+std::string_view weekday_name(int weekday);              // Monday is 0.
 std::string missing_day_message(const CivilDate& date);  // Java's words for 30 February.
 
 }  // namespace firedrill

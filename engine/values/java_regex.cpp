@@ -20,9 +20,12 @@ constexpr std::string_view kPosixClasses[] = {"Lower", "Upper", "ASCII", "Alpha"
                                               "Graph", "Print", "Blank", "Cntrl", "XDigit", "Space"};
 
 std::string pcre_property(std::string_view name, bool negated) {
-  if (std::ranges::contains(kPosixClasses, name)) return fmt::format("[[:{}{}:]]", negated ? "^" : "", to_lower(name));
-  if (name == "InCombiningDiacriticalMarks") return fmt::format(R"([{}\x{{300}}-\x{{36F}}])", negated ? "^" : "");
-  if (name.starts_with("In") || name.starts_with("java")) not_supported(fmt::format("the regular expression class \\p{{{}}}", name));
+  if (std::ranges::contains(kPosixClasses, name))
+    return fmt::format("[[:{}{}:]]", negated ? "^" : "", to_lower(name));
+  if (name == "InCombiningDiacriticalMarks")
+    return fmt::format(R"([{}\x{{300}}-\x{{36F}}])", negated ? "^" : "");
+  if (name.starts_with("In") || name.starts_with("java"))
+    not_supported(fmt::format("the regular expression class \\p{{{}}}", name));
   if (name.starts_with("Is")) name.remove_prefix(2);
   if (name == "Letter") name = "L";
   if (name == "Digit") name = "Nd";
@@ -52,7 +55,9 @@ class RegexTranslator {
   };
 
   // Without the flag u, Java folds the case of ASCII letters only. PCRE2 always folds all.
-  [[nodiscard]] bool folds_ascii_only() const { return scopes_.back().ignore_case && !scopes_.back().unicode_case; }
+  [[nodiscard]] bool folds_ascii_only() const {
+    return scopes_.back().ignore_case && !scopes_.back().unicode_case;
+  }
 
   std::string_view take(std::size_t size) {
     const std::string_view taken = rest_.substr(0, size);
@@ -60,10 +65,13 @@ class RegexTranslator {
     return taken;
   }
   bool accept(std::string_view prefix) { return rest_.starts_with(prefix) && !take(prefix.size()).empty(); }
-  std::string_view take_through(std::string_view end) { return take(std::min(rest_.find(end), rest_.size()) + end.size()); }
+  std::string_view take_through(std::string_view end) {
+    return take(std::min(rest_.find(end), rest_.size()) + end.size());
+  }
   char32_t take_number(std::size_t most, int base) {
     std::uint32_t value = 0;
-    take(std::from_chars(rest_.data(), rest_.data() + std::min(most, rest_.size()), value, base).ptr - rest_.data());
+    take(std::from_chars(rest_.data(), rest_.data() + std::min(most, rest_.size()), value, base).ptr -
+         rest_.data());
     return value;
   }
 
@@ -111,7 +119,8 @@ class RegexTranslator {
       out_ += take_through("\\E");
       return std::nullopt;
     }
-    if (rest_.size() < 2 || !accept("\\")) return rest_ == "\\" ? copy(take(1)) : utf8::decode(take(utf8::next(rest_, 0)))[0];
+    if (rest_.size() < 2 || !accept("\\"))
+      return rest_ == "\\" ? copy(take(1)) : utf8::decode(take(utf8::next(rest_, 0)))[0];
     if (rest_.starts_with("p{") || rest_.starts_with("P{")) {
       const std::string_view whole = take_through("}");
       return copy(pcre_property(whole.substr(2, whole.size() - 3), whole[0] == 'P'));
@@ -132,7 +141,8 @@ class RegexTranslator {
     if (const std::size_t at = std::string_view("tnrfae").find(rest_[0]); at != std::string_view::npos)
       return take(1), U"\t\n\r\f\a\x1B"[at];
     const char letter = static_cast<char>(rest_[0] | 0x20);
-    if (is_ascii_digit(rest_[0]) || (letter >= 'a' && letter <= 'z')) return copy("\\" + std::string(take(1)));
+    if (is_ascii_digit(rest_[0]) || (letter >= 'a' && letter <= 'z'))
+      return copy("\\" + std::string(take(1)));
     return utf8::decode(take(utf8::next(rest_, 0)))[0];
   }
 
@@ -177,7 +187,8 @@ class RegexTranslator {
 
 std::optional<std::string> pcre_pattern(std::string_view java) {
   constexpr int kMostBrackets = 2000;  // Bounds the recursion.
-  if (std::ranges::count(java, '[') > kMostBrackets) not_supported("a regular expression with more than 2,000 classes");
+  if (std::ranges::count(java, '[') > kMostBrackets)
+    not_supported("a regular expression with more than 2,000 classes");
   return RegexTranslator(java).run();
 }
 

@@ -23,13 +23,17 @@ PCRE2_SPTR pcre_text(std::string_view text) {
 }  // namespace
 
 Regex::Regex(std::string_view pattern, std::string_view function) {
-  const std::unique_ptr<pcre2_compile_context, decltype(&pcre2_compile_context_free)> context(pcre2_compile_context_create(nullptr), pcre2_compile_context_free);
-  pcre2_set_compile_extra_options(context.get(), PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES | PCRE2_EXTRA_CASELESS_RESTRICT);
+  const std::unique_ptr<pcre2_compile_context, decltype(&pcre2_compile_context_free)> context(
+      pcre2_compile_context_create(nullptr), pcre2_compile_context_free);
+  pcre2_set_compile_extra_options(context.get(),
+                                  PCRE2_EXTRA_ALLOW_SURROGATE_ESCAPES | PCRE2_EXTRA_CASELESS_RESTRICT);
   constexpr std::uint32_t kOptions = PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_ALT_EXTENDED_CLASS;
   const std::optional<std::string> translated = pcre_pattern(pattern);
   int error = 0;
   PCRE2_SIZE where = 0;
-  pcre2_code* compiled = translated ? pcre2_compile(pcre_text(*translated), translated->size(), kOptions, &error, &where, context.get()) : nullptr;
+  pcre2_code* compiled = translated ? pcre2_compile(pcre_text(*translated), translated->size(), kOptions,
+                                                    &error, &where, context.get())
+                                    : nullptr;
   if (compiled == nullptr) {
     fail(ErrorClass::Runtime, "INVALID_PARAMETER_VALUE.PATTERN",
          fmt::format("The value of parameter(s) `regexp` in `{}` is invalid: '{}'.", function, pattern));

@@ -11,8 +11,8 @@ namespace {
 constexpr std::size_t kMostAlignedPairs = 4'000'000;  // Beyond this, all between the common ends is changed.
 
 constexpr auto kSilentOperators = std::to_array<std::string_view>(
-    {"AdaptiveSparkPlan", "BroadcastQueryStage", "ColumnarToRow", "InputAdapter", "Project", "ResultQueryStage",
-     "ShuffleQueryStage", "TableCacheQueryStage", "WholeStageCodegen", "WriteFiles"});
+    {"AdaptiveSparkPlan", "BroadcastQueryStage", "ColumnarToRow", "InputAdapter", "Project",
+     "ResultQueryStage", "ShuffleQueryStage", "TableCacheQueryStage", "WholeStageCodegen", "WriteFiles"});
 
 std::string without_ids(std::string_view text) {
   std::string plain;
@@ -32,7 +32,8 @@ std::string without_ids(std::string_view text) {
 
 // A scan's line is mostly about its files. What it reads and what it skips are what a plan decides.
 std::string without_file_details(std::string text) {
-  for (const auto& [from, to] : {std::pair{" Batched: ", " PartitionFilters: "}, std::pair{", ReadSchema: ", "\n"}}) {
+  for (const auto& [from, to] :
+       {std::pair{" Batched: ", " PartitionFilters: "}, std::pair{", ReadSchema: ", "\n"}}) {
     const std::size_t begin = text.find(from);
     if (begin != std::string::npos) text.erase(begin, text.find(to, begin) - begin);
   }
@@ -40,7 +41,8 @@ std::string without_file_details(std::string text) {
 }
 
 void add_plan_lines(const PlanNode& node, std::size_t depth, std::vector<std::string>& lines) {
-  if (!std::ranges::any_of(kSilentOperators, [&](std::string_view name) { return node.name.starts_with(name); })) {
+  if (!std::ranges::any_of(kSilentOperators,
+                           [&](std::string_view name) { return node.name.starts_with(name); })) {
     const std::string text = without_file_details(without_ids(node.text));
     lines.push_back(std::string(2 * depth, ' ').append(trim(text)));
   }
@@ -50,8 +52,11 @@ void add_plan_lines(const PlanNode& node, std::size_t depth, std::vector<std::st
 
 }  // namespace
 
-std::vector<std::string> line_changes(std::span<const std::string> before, std::span<const std::string> after) {
-  const auto same = [&](std::size_t old_at, std::size_t new_at) { return trim(before[old_at]) == trim(after[new_at]); };
+std::vector<std::string> line_changes(std::span<const std::string> before,
+                                      std::span<const std::string> after) {
+  const auto same = [&](std::size_t old_at, std::size_t new_at) {
+    return trim(before[old_at]) == trim(after[new_at]);
+  };
   while (!before.empty() && !after.empty() && same(0, 0)) {
     before = before.subspan(1);
     after = after.subspan(1);
@@ -64,11 +69,14 @@ std::vector<std::string> line_changes(std::span<const std::string> before, std::
   const std::size_t width = after.size() + 1;
   const bool aligns = before.size() * after.size() <= kMostAlignedPairs;
   std::vector<int> common(aligns ? (before.size() + 1) * width : 0);
-  const auto tails = [&](std::size_t old_at, std::size_t new_at) { return aligns ? common[old_at * width + new_at] : 0; };
+  const auto tails = [&](std::size_t old_at, std::size_t new_at) {
+    return aligns ? common[old_at * width + new_at] : 0;
+  };
   for (std::size_t old_at = aligns ? before.size() : 0; old_at-- > 0;) {
     for (std::size_t new_at = after.size(); new_at-- > 0;) {
-      common[old_at * width + new_at] = same(old_at, new_at) ? tails(old_at + 1, new_at + 1) + 1
-                                                             : std::max(tails(old_at + 1, new_at), tails(old_at, new_at + 1));
+      common[old_at * width + new_at] = same(old_at, new_at)
+                                            ? tails(old_at + 1, new_at + 1) + 1
+                                            : std::max(tails(old_at + 1, new_at), tails(old_at, new_at + 1));
     }
   }
 

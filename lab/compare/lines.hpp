@@ -10,7 +10,8 @@ namespace firedrill::lab {
 
 // The lines that only `before` has, after "- ", and those that only `after` has, after "+ ". Indentation
 // is neither compared nor kept.
-std::vector<std::string> line_changes(std::span<const std::string> before, std::span<const std::string> after);
+std::vector<std::string> line_changes(std::span<const std::string> before,
+                                      std::span<const std::string> after);
 
 // A line for each operator, indented where the tree branches. It leaves out what only wraps or projects,
 // and the ids of columns and plans, which move for no reason.

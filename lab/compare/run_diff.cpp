@@ -24,7 +24,9 @@ struct StageView {
   const sim::StageRecord* first = nullptr;
   std::vector<Figure> figures;  // With their values in `after`.
 
-  [[nodiscard]] std::int64_t value(std::string_view name) const { return std::ranges::find(figures, name, &Figure::name)->after; }
+  [[nodiscard]] std::int64_t value(std::string_view name) const {
+    return std::ranges::find(figures, name, &Figure::name)->after;
+  }
 };
 
 StageView view_of(const std::vector<const sim::StageRecord*>& attempts) {
@@ -34,12 +36,17 @@ StageView view_of(const std::vector<const sim::StageRecord*>& attempts) {
     std::ranges::copy(attempt->tasks, std::back_inserter(whole.tasks));
   }
   StageView view{attempts.front()};
-  const auto add = [&](std::string name, Unit unit, std::int64_t value) { view.figures.push_back({std::move(name), unit, 0, value}); };
+  const auto add = [&](std::string name, Unit unit, std::int64_t value) {
+    view.figures.push_back({std::move(name), unit, 0, value});
+  };
   add("elapsed_ms", Unit::Milliseconds, sim::whole_ms(whole.duration));
   add("tasks", Unit::Records, attempts.front()->task_count);
   add("attempts", Unit::Records, std::ssize(attempts));
-  add("failed_tasks", Unit::Records, std::ranges::count_if(whole.tasks, [](const auto& task) { return task.failure.has_value(); }));
-  for (const std::string name : {"input_records", "input_bytes", "shuffle_read_bytes", "shuffle_write_records", "shuffle_write_bytes", "spill_disk_bytes", "output_records"})
+  add("failed_tasks", Unit::Records,
+      std::ranges::count_if(whole.tasks, [](const auto& task) { return task.failure.has_value(); }));
+  for (const std::string name :
+       {"input_records", "input_bytes", "shuffle_read_bytes", "shuffle_write_records", "shuffle_write_bytes",
+        "spill_disk_bytes", "output_records"})
     add(name, metric_named(name).unit, sim::summarize(whole, metric_named(name)).total);
   for (const std::string name : {"duration_ms", "shuffle_read_bytes"})
     add(name + ".max", metric_named(name).unit, sim::summarize(whole, metric_named(name)).max);
@@ -55,12 +62,16 @@ std::vector<StageView> stage_views(const sim::ApplicationRecord& application) {
 // Ids shift with the plan, and a real log names stages otherwise, so this goes mostly by what they move.
 double likeness(const StageView& a, const StageView& b) {
   double score = a.first->name == b.first->name ? 1 : 0;
-  for (const std::string_view name : {"input_records", "shuffle_read_bytes", "shuffle_write_records", "output_records"}) {
+  for (const std::string_view name :
+       {"input_records", "shuffle_read_bytes", "shuffle_write_records", "output_records"}) {
     const auto [low, high] = std::minmax({a.value(name), b.value(name)});
     score += high == 0 ? 0.25 : low == 0 ? -1 : 1 + 2 * static_cast<double>(low) / static_cast<double>(high);
   }
-  const auto shared = std::ranges::count_if(a.first->operators, [&](const auto& name) { return std::ranges::contains(b.first->operators, name); });
-  return score + static_cast<double>(shared) / static_cast<double>(std::max({a.first->operators.size(), b.first->operators.size(), std::size_t{1}}));
+  const auto shared = std::ranges::count_if(
+      a.first->operators, [&](const auto& name) { return std::ranges::contains(b.first->operators, name); });
+  return score + static_cast<double>(shared) /
+                     static_cast<double>(
+                         std::max({a.first->operators.size(), b.first->operators.size(), std::size_t{1}}));
 }
 
 StageDiff diff_stages(const StageView* before, const StageView* after) {
@@ -78,11 +89,13 @@ StageDiff diff_stages(const StageView* before, const StageView* after) {
 }
 
 // The most alike first, and of those the nearest.
-std::vector<StageDiff> align_stages(const std::vector<StageView>& before, const std::vector<StageView>& after) {
+std::vector<StageDiff> align_stages(const std::vector<StageView>& before,
+                                    const std::vector<StageView>& after) {
   std::vector<std::tuple<double, std::ptrdiff_t, std::ptrdiff_t, std::ptrdiff_t>> candidates;
   for (std::ptrdiff_t old_at = 0; old_at < std::ssize(before); ++old_at) {
     const std::ptrdiff_t place = old_at * std::ssize(after) / std::ssize(before);
-    for (auto new_at = std::max<std::ptrdiff_t>(place - kFarthestPair, 0); new_at < std::min(place + kFarthestPair, std::ssize(after)); ++new_at) {
+    for (auto new_at = std::max<std::ptrdiff_t>(place - kFarthestPair, 0);
+         new_at < std::min(place + kFarthestPair, std::ssize(after)); ++new_at) {
       if (const double score = likeness(before[old_at], after[new_at]); score >= 1)
         candidates.emplace_back(-score, std::abs(new_at - place), old_at, new_at);
     }
@@ -105,7 +118,8 @@ std::vector<StageDiff> align_stages(const std::vector<StageView>& before, const 
 std::vector<std::string> final_plan_lines(const sim::ApplicationRecord& application) {
   std::vector<std::string> lines;
   for (const sim::QueryRecord& query : application.queries) {
-    if (!query.plans.empty()) std::ranges::move(plan_lines(query.plans.back().description.root), std::back_inserter(lines));
+    if (!query.plans.empty())
+      std::ranges::move(plan_lines(query.plans.back().description.root), std::back_inserter(lines));
   }
   return lines;
 }
@@ -113,7 +127,8 @@ std::vector<std::string> final_plan_lines(const sim::ApplicationRecord& applicat
 std::vector<std::string> setting_lines(const sim::ApplicationRecord& application) {
   std::vector<std::string> lines;
   for (const auto& [key, value] : application.settings) {
-    if (Conf::is_modelled(key) && !key.starts_with("spark.app.")) lines.push_back(fmt::format("{} = {}", key, value));
+    if (Conf::is_modelled(key) && !key.starts_with("spark.app."))
+      lines.push_back(fmt::format("{} = {}", key, value));
   }
   return lines;
 }
@@ -128,7 +143,9 @@ TaskDiff diff_tasks(const sim::JobTaskRecord* before, const sim::JobTaskRecord* 
     const auto& error = last_attempt(task).error;
     return std::string(sim::result_name(task->result)) + (error ? fmt::format(" ({})", error->type) : "");
   };
-  const auto attempts_of = [](const sim::JobTaskRecord* task) { return task == nullptr ? 0 : std::ssize(task->attempts); };
+  const auto attempts_of = [](const sim::JobTaskRecord* task) {
+    return task == nullptr ? 0 : std::ssize(task->attempts);
+  };
   const sim::AttemptRecord& a = last_attempt(before);
   const sim::AttemptRecord& b = last_attempt(after);
   TaskDiff diff{
@@ -140,7 +157,8 @@ TaskDiff diff_tasks(const sim::JobTaskRecord* before, const sim::JobTaskRecord* 
       .figures = {{"duration_ms", Unit::Milliseconds, sim::whole_ms(a.duration), sim::whole_ms(b.duration)},
                   {"setup_ms", Unit::Milliseconds, sim::whole_ms(a.setup), sim::whole_ms(b.setup)},
                   {"attempts", Unit::Records, attempts_of(before), attempts_of(after)},
-                  {"executors", Unit::Records, std::ranges::count_if(a.application.executors, &sim::ExecutorRecord::cores),
+                  {"executors", Unit::Records,
+                   std::ranges::count_if(a.application.executors, &sim::ExecutorRecord::cores),
                    std::ranges::count_if(b.application.executors, &sim::ExecutorRecord::cores)}},
       .settings = line_changes(setting_lines(a.application), setting_lines(b.application)),
       .plan = line_changes(final_plan_lines(a.application), final_plan_lines(b.application)),
@@ -152,15 +170,18 @@ TaskDiff diff_tasks(const sim::JobTaskRecord* before, const sim::JobTaskRecord* 
 }  // namespace
 
 bool TaskDiff::differs() const {
-  return result_before != result_after || output_differs || !figures.empty() || !settings.empty() || !plan.empty() ||
+  return result_before != result_after || output_differs || !figures.empty() || !settings.empty() ||
+         !plan.empty() ||
          std::ranges::any_of(stages, [](const StageDiff& stage) { return !stage.figures.empty(); });
 }
 
 std::vector<TaskDiff> diff_runs(const sim::RunRecord& before, const sim::RunRecord& after) {
-  if (before.tasks.size() == 1 && after.tasks.size() == 1) return {diff_tasks(before.tasks.data(), after.tasks.data())};
+  if (before.tasks.size() == 1 && after.tasks.size() == 1)
+    return {diff_tasks(before.tasks.data(), after.tasks.data())};
   std::vector<TaskDiff> tasks;
   tasks.reserve(before.tasks.size());
-  for (const sim::JobTaskRecord& task : before.tasks) tasks.push_back(diff_tasks(&task, after.find(task.task_key)));
+  for (const sim::JobTaskRecord& task : before.tasks)
+    tasks.push_back(diff_tasks(&task, after.find(task.task_key)));
   for (const sim::JobTaskRecord& task : after.tasks) {
     if (before.find(task.task_key) == nullptr) tasks.push_back(diff_tasks(nullptr, &task));
   }
@@ -171,7 +192,8 @@ std::int64_t run_total(const sim::RunRecord& run, std::string_view metric) {
   std::int64_t total = 0;
   for (const sim::JobTaskRecord& task : run.tasks) {
     for (const sim::AttemptRecord& attempt : task.attempts) {
-      for (const sim::StageRecord& stage : attempt.application.stages) total += sim::summarize(stage, metric_named(metric)).total;
+      for (const sim::StageRecord& stage : attempt.application.stages)
+        total += sim::summarize(stage, metric_named(metric)).total;
     }
   }
   return total;

@@ -30,7 +30,8 @@ std::vector<std::string> split_values(std::string_view text) {
       quote = 0;
     } else if (quote == 0) {
       if ((letter == '"' || letter == '\'') && (depth > 0 || values.back().size() == 1)) quote = letter;
-      depth += static_cast<int>(letter == '[' || letter == '{') - static_cast<int>(letter == ']' || letter == '}');
+      depth +=
+          static_cast<int>(letter == '[' || letter == '{') - static_cast<int>(letter == ']' || letter == '}');
     }
   }
   for (std::string& value : values) value = std::string(trim(value));
@@ -38,16 +39,18 @@ std::vector<std::string> split_values(std::string_view text) {
 }
 
 // Its paths start at the scenario's folder, and an error names the option.
-sim::yaml::NodePtr value_node(const std::filesystem::path& file, const std::string& key, const std::string& value) {
+sim::yaml::NodePtr value_node(const std::filesystem::path& file, const std::string& key,
+                              const std::string& value) {
   std::string option = fmt::format("--vary {}={}", key, value);
   std::ranges::replace(option, '/', '|');
   const std::filesystem::path origin = file.parent_path() / option;
   const bool is_yaml = value == "null" || value.find_first_of("[{\"'") == 0;
-  return is_yaml ? sim::yaml::parse_text(value, origin) : sim::yaml::scalar_node(value, sim::Place::start_of(origin));
+  return is_yaml ? sim::yaml::parse_text(value, origin)
+                 : sim::yaml::scalar_node(value, sim::Place::start_of(origin));
 }
 
-sim::Overrides overrides_at(const std::filesystem::path& file, sim::Overrides overrides, std::span<const Axis> axes,
-                            const std::vector<std::string>& values) {
+sim::Overrides overrides_at(const std::filesystem::path& file, sim::Overrides overrides,
+                            std::span<const Axis> axes, const std::vector<std::string>& values) {
   std::vector<std::pair<std::string, sim::yaml::NodePtr>> edits;
   for (const auto& [axis, value] : std::views::zip(axes, values)) {
     const sim::yaml::NodePtr node = value_node(file, axis.key, value);
@@ -93,7 +96,8 @@ Axis read_axis(const std::string& option) {
     Axis axis{option.substr(0, equals), split_values(option.substr(equals + 1))};
     if (!std::ranges::contains(axis.values, "")) return axis;
   }
-  throw sim::InputError(fmt::format("--vary {}: expected KEY=A,B,C, such as cluster.num_workers=2,4,8", sim::in_quotes(option)));
+  throw sim::InputError(fmt::format("--vary {}: expected KEY=A,B,C, such as cluster.num_workers=2,4,8",
+                                    sim::in_quotes(option)));
 }
 
 std::vector<SweepPoint> sweep(const std::filesystem::path& file, const sim::Overrides& overrides,
@@ -101,7 +105,8 @@ std::vector<SweepPoint> sweep(const std::filesystem::path& file, const sim::Over
   std::vector<SweepPoint> points(1);
   for (const Axis& axis : axes) {
     if (std::ranges::count(axes, axis.key, &Axis::key) > 1)
-      throw sim::InputError(fmt::format("--vary {} is given twice; list all its values in one", sim::in_quotes(axis.key)));
+      throw sim::InputError(
+          fmt::format("--vary {} is given twice; list all its values in one", sim::in_quotes(axis.key)));
     if (points.size() * axis.values.size() > kMostPoints)
       throw sim::InputError(fmt::format("--vary: these are over the limit of {} combinations", kMostPoints));
     for (const SweepPoint& start : std::exchange(points, {})) {
@@ -111,12 +116,18 @@ std::vector<SweepPoint> sweep(const std::filesystem::path& file, const sim::Over
   const Host share = share_of(host, points.size());
   run_isolated(
       points.size(), {.processes = host.threads},
-      [&](std::size_t at) { return measure_point(play(file, overrides_at(file, overrides, axes, points[at].values), share).record); },
+      [&](std::size_t at) {
+        return measure_point(
+            play(file, overrides_at(file, overrides, axes, points[at].values), share).record);
+      },
       [&](std::size_t at, const Isolated& outcome) {
         const Words& words = outcome.value();
-        points[at] = {points[at].values,    words[0],
-                      std::stoll(words[1]), sim::yaml::parse_number(words[2]).value_or(0),
-                      std::stoll(words[3]), std::stoll(words[4]),
+        points[at] = {points[at].values,
+                      words[0],
+                      std::stoll(words[1]),
+                      sim::yaml::parse_number(words[2]).value_or(0),
+                      std::stoll(words[3]),
+                      std::stoll(words[4]),
                       {words.begin() + 5, words.end()}};
       });
   return points;

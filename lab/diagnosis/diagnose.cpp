@@ -39,7 +39,8 @@ std::vector<sim::Finding> diagnose(const sim::Record& record) {
       if (suspect && std::ranges::none_of(suspects, repeats)) suspects.push_back(*suspect);
     }
   }
-  std::ranges::stable_sort(suspects, {}, [](const Suspect& suspect) { return std::pair(suspect.urgency, -suspect.weight); });
+  std::ranges::stable_sort(
+      suspects, {}, [](const Suspect& suspect) { return std::pair(suspect.urgency, -suspect.weight); });
   return suspects | std::views::transform(&Suspect::finding) | std::ranges::to<std::vector>();
 }
 

@@ -8,7 +8,8 @@ namespace firedrill::lab {
 
 bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases) {
   const std::string lower = to_lower(text);
-  return std::ranges::any_of(phrases, [&](std::string_view phrase) { return lower.contains(to_lower(phrase)); });
+  return std::ranges::any_of(phrases,
+                             [&](std::string_view phrase) { return lower.contains(to_lower(phrase)); });
 }
 
 std::string gist(std::string_view message) {
@@ -17,12 +18,14 @@ std::string gist(std::string_view message) {
   message = trim(message.substr(0, message.find('\n')));
   if (message.size() <= kLongest) return std::string(message.substr(0, message.find_last_not_of('.') + 1));
   std::size_t end = kLongest;
-  while (end > 0 && (static_cast<unsigned char>(message[end]) & 0xC0U) == 0x80U) --end;  // Within a character.
+  while (end > 0 && (static_cast<unsigned char>(message[end]) & 0xC0U) == 0x80U)
+    --end;  // Within a character.
   return std::string(message.substr(0, end)) + "...";
 }
 
 std::string percent_text(std::int64_t part, std::int64_t whole) {
-  const double percent = 100.0 * static_cast<double>(part) / static_cast<double>(std::max<std::int64_t>(whole, 1));
+  const double percent =
+      100.0 * static_cast<double>(part) / static_cast<double>(std::max<std::int64_t>(whole, 1));
   return fmt::format("{:.{}f}%", percent, percent > 0 && percent < 5 ? 1 : 0);
 }
 

@@ -30,7 +30,7 @@ struct Suspect {
 };
 
 bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases);  // Any, in any case.
-std::string gist(std::string_view message);  // Its first line, cut short if it is long.
+std::string gist(std::string_view message);                       // Its first line, cut short if it is long.
 std::string percent_text(std::int64_t part, std::int64_t whole);  // "15%", "0.4%"
 std::string times_text(std::int64_t large, std::int64_t small);   // "105 times", "2.4 times"
 std::string run_text(int index);  // "run 3": its position in the record, as reports count it

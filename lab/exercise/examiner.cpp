@@ -20,7 +20,8 @@ constexpr int kUnseenSeeds = 2;
 
 // Why the last run did not succeed, if it did not.
 std::optional<std::string> failure_of(const sim::Record& record) {
-  const auto last = std::ranges::find_last_if(record.runs, [](const sim::RunRecord& run) { return !run.parent; });
+  const auto last =
+      std::ranges::find_last_if(record.runs, [](const sim::RunRecord& run) { return !run.parent; });
   if (last.empty()) return "nothing runs";
   const sim::RunRecord& run = last.front();
   if (!sim::is_failure(run.result)) return std::nullopt;
@@ -29,7 +30,8 @@ std::optional<std::string> failure_of(const sim::Record& record) {
     if (task.attempts.empty() || !task.attempts.back().error) continue;
     const sim::ProgramError& error = *task.attempts.back().error;
     const std::string line = error.line > 0 ? fmt::format(", line {}", error.line) : "";
-    return fmt::format("{} in {}{}: {}: {}", text, task.task_key, line, error.type, split(error.message.substr(0, 300), '\n').front());
+    return fmt::format("{} in {}{}: {}: {}", text, task.task_key, line, error.type,
+                       split(error.message.substr(0, 300), '\n').front());
   }
   return text;
 }
@@ -43,7 +45,9 @@ std::string typed_text(const Node& answer) {
 
 bool is_blank(const sim::yaml::NodePtr& answer) {
   return !answer || (trim(answer->scalar).empty() && answer->list.empty() &&
-                     std::ranges::all_of(answer->map, [](const auto& entry) { return entry.key->scalar == "then" && is_blank(entry.value); }));
+                     std::ranges::all_of(answer->map, [](const auto& entry) {
+                       return entry.key->scalar == "then" && is_blank(entry.value);
+                     }));
 }
 
 }  // namespace
@@ -76,7 +80,11 @@ const Output& Examiner::expected_output(const Question& question, std::optional<
   overrides.seed = seed;
   const Played played = play(exercise_.file, overrides, host_);
   if (const auto failure = failure_of(played.record)) {
-    sim::reject(question.place, fmt::format("there is no output to compare with, since {}; let 'same_output' name a variant that succeeds", *failure));
+    sim::reject(
+        question.place,
+        fmt::format(
+            "there is no output to compare with, since {}; let 'same_output' name a variant that succeeds",
+            *failure));
   }
   return outputs_[{variant, seed}] = output_of(played);
 }
@@ -95,23 +103,29 @@ Mark Examiner::mark_fix(const Question& question, const sim::yaml::NodePtr& fix)
       mark.reason = fmt::format("With the fix{}, {}", data, *failure);
       return mark;
     }
-    if (const auto difference = rules.same_output ? output_difference(expected_output(question, seed), output_of(played)) : std::nullopt) {
+    if (const auto difference = rules.same_output
+                                    ? output_difference(expected_output(question, seed), output_of(played))
+                                    : std::nullopt) {
       mark.reason = fmt::format("The output is not the same{}: {}.", data, *difference);
       return mark;
     }
     for (std::size_t line = 0; line < required; ++line) {
       const auto& [text, holds, compared] = played.record.expectations[line];
-      if (!holds) unmet.try_emplace(line, fmt::format("Not met{}: {} ({}).", data, text, fmt::join(compared, "; ")));
+      if (!holds)
+        unmet.try_emplace(line, fmt::format("Not met{}: {} ({}).", data, text, fmt::join(compared, "; ")));
     }
     if (!unmet.empty() && unmet.size() == required) break;
   }
-  mark.earned = question.points * (1 - static_cast<double>(unmet.size()) / static_cast<double>(std::max<std::size_t>(required, 1)));
+  mark.earned = question.points * (1 - static_cast<double>(unmet.size()) /
+                                           static_cast<double>(std::max<std::size_t>(required, 1)));
   mark.reason = fmt::format("{}", fmt::join(unmet | std::views::values, " "));
   return mark;
 }
 
 Mark Examiner::mark(const Question& question, const sim::yaml::NodePtr& answer) {
-  const auto nothing = [&](std::string reason) { return Mark{question.id, question.points, 0, std::move(reason)}; };
+  const auto nothing = [&](std::string reason) {
+    return Mark{question.id, question.points, 0, std::move(reason)};
+  };
   if (is_blank(answer)) return nothing("No answer.");
   try {
     if (std::holds_alternative<FixQuestion>(question.kind)) return mark_fix(question, answer);
@@ -134,11 +148,14 @@ void Examiner::check() {
       key(question);
       continue;
     }
-    if (const Mark solved = mark_fix(question, variant_as_fix(exercise_, fix->solution)); !solved.reason.empty()) {
-      sim::reject(question.place, fmt::format("the solution {} does not earn full marks. {}", sim::in_quotes(fix->solution), solved.reason));
+    if (const Mark solved = mark_fix(question, variant_as_fix(exercise_, fix->solution));
+        !solved.reason.empty()) {
+      sim::reject(question.place, fmt::format("the solution {} does not earn full marks. {}",
+                                              sim::in_quotes(fix->solution), solved.reason));
     }
     if (mark_fix(question, sim::yaml::map_node({}, question.place)).reason.empty()) {
-      sim::reject(question.place, "the scenario earns full marks as it stands; 'require' something that it does not meet");
+      sim::reject(question.place,
+                  "the scenario earns full marks as it stands; 'require' something that it does not meet");
     }
   }
 }
@@ -149,8 +166,10 @@ void Examiner::check_false_fixes() {
     for (const auto& [variant, words] : fix != nullptr ? fix->false_fixes : decltype(fix->false_fixes)()) {
       const std::string reason = mark_variant(question, variant).reason;
       if (!reason.empty() && reason.contains(words)) continue;
-      sim::reject(question.place, fmt::format("the false fix {} should be refused with {}, but {}", sim::in_quotes(variant), sim::in_quotes(words),
-                                              reason.empty() ? "it earns full marks" : "the reason is: " + reason));
+      sim::reject(question.place,
+                  fmt::format("the false fix {} should be refused with {}, but {}", sim::in_quotes(variant),
+                              sim::in_quotes(words),
+                              reason.empty() ? "it earns full marks" : "the reason is: " + reason));
     }
   }
 }

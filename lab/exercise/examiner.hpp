@@ -23,7 +23,8 @@ class Examiner {
   // `answer` is null if there is none. Whatever is wrong with it is in the mark's reason.
   Mark mark(const Question& question, const sim::yaml::NodePtr& answer);
 
-  // Throws InputError if a key is ambiguous, a solution loses points, or a question is passed by doing nothing.
+  // Throws InputError if a key is ambiguous, a solution loses points, or a question is passed by doing
+  // nothing.
   void check();
   void check_false_fixes();  // Likewise, if one of them passes or is refused for another reason.
 

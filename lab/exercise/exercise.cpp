@@ -30,10 +30,13 @@ ValueQuestion read_value_question(const yaml::Fields& fields) {
     question.tolerance_place = tolerance->place;
   }
   if (const yaml::Node* unit = fields.find("unit")) {
-    if (question.unit != "bytes" && question.unit != "ms" && question.unit != "none") unit->reject_as_not("bytes, ms or none");
+    if (question.unit != "bytes" && question.unit != "ms" && question.unit != "none")
+      unit->reject_as_not("bytes, ms or none");
     if (question.unit == "none") question.unit.clear();
   } else if (!question.answer.text.contains('/')) {  // A ratio has none.
-    question.unit = question.answer.text.contains("_bytes") ? "bytes" : question.answer.text.contains("_ms") ? "ms" : "";
+    question.unit = question.answer.text.contains("_bytes") ? "bytes"
+                    : question.answer.text.contains("_ms")  ? "ms"
+                                                            : "";
   }
   return question;
 }
@@ -42,9 +45,11 @@ ChoiceQuestion read_choice_question(const yaml::Fields& fields) {
   ChoiceQuestion question{.multiple = fields.flag("multiple")};
   for (const auto& [id, option] : fields.need("choices").present_entries()) {
     const yaml::Fields parts(*option, "a choice", {"text", "when", "why"});
-    question.options.push_back({id->text(), prose(&parts.need("text")), sql_line(parts.need("when")), prose(parts.find("why"))});
+    question.options.push_back(
+        {id->text(), prose(&parts.need("text")), sql_line(parts.need("when")), prose(parts.find("why"))});
   }
-  if (question.options.size() < 2) sim::reject(fields.need("choices").place, "a question needs at least two choices");
+  if (question.options.size() < 2)
+    sim::reject(fields.need("choices").place, "a question needs at least two choices");
   return question;
 }
 
@@ -69,7 +74,8 @@ FixQuestion read_fix_question(const yaml::Fields& fields, const yaml::NodePtr& d
       question.same_output = variant_named(*same, document);
     }
   }
-  if (!fields.items("require").empty()) question.require = std::make_shared<const yaml::Node>(fields.need("require"));
+  if (!fields.items("require").empty())
+    question.require = std::make_shared<const yaml::Node>(fields.need("require"));
   if (const yaml::Node* false_fixes = fields.find("false_fixes")) {
     for (const auto& [name, reason] : false_fixes->entries()) {
       question.false_fixes.emplace_back(variant_named(*name, document), prose(reason.get()));
@@ -81,12 +87,16 @@ FixQuestion read_fix_question(const yaml::Fields& fields, const yaml::NodePtr& d
 Question read_question(const yaml::Node& node, const yaml::NodePtr& document) {
   const bool is_choice = node.at("choices") != nullptr;
   const bool is_fix = node.at("solution") || node.at("may_change") || node.at("may_do") || node.at("require");
-  yaml::Keys keys = is_fix      ? yaml::Keys{"may_change", "may_do", "same_output", "require", "solution", "false_fixes"}
-                    : is_choice ? yaml::Keys{"choices", "multiple"}
-                                : yaml::Keys{"answer", "unit", "tolerance", "choices", "solution"};
+  yaml::Keys keys =
+      is_fix      ? yaml::Keys{"may_change", "may_do", "same_output", "require", "solution", "false_fixes"}
+      : is_choice ? yaml::Keys{"choices", "multiple"}
+                  : yaml::Keys{"answer", "unit", "tolerance", "choices", "solution"};
   keys.insert(keys.end(), {"id", "points", "ask", "why"});
   const yaml::Fields fields(node, is_fix ? "a question with a fix" : "a question", keys);
-  Question question{.id = fields.need("id").text(), .ask = prose(&fields.need("ask")), .why = prose(fields.find("why")), .place = node.place};
+  Question question{.id = fields.need("id").text(),
+                    .ask = prose(&fields.need("ask")),
+                    .why = prose(fields.find("why")),
+                    .place = node.place};
   if (const yaml::Node* points = fields.find("points")) question.points = yaml::read_number(*points, 0, 1000);
   if (is_fix) {
     question.kind = read_fix_question(fields, document);
@@ -107,7 +117,9 @@ bool is_exercise(const std::filesystem::path& file, const sim::Overrides& overri
 Exercise load_exercise(const std::filesystem::path& file, const sim::Overrides& overrides) {
   Exercise exercise{.file = file, .overrides = overrides, .document = sim::load_yaml(file, overrides)};
   const yaml::NodePtr block = yaml::find_path(exercise.document, {"exercise"});
-  if (!block) sim::reject(exercise.document->place, "this scenario has no 'exercise' block; `firedrill list` shows the exercises");
+  if (!block)
+    sim::reject(exercise.document->place,
+                "this scenario has no 'exercise' block; `firedrill list` shows the exercises");
   const yaml::Fields fields(*block, "the exercise", {"ticket", "hints", "vary", "questions"});
   exercise.varies = fields.find("vary") != nullptr;
   exercise.ticket = prose(fields.find("ticket"));
@@ -118,8 +130,11 @@ Exercise load_exercise(const std::filesystem::path& file, const sim::Overrides& 
   }
   for (const yaml::NodePtr& node : questions.items()) {
     Question question = read_question(*node, exercise.document);
-    if (std::ranges::any_of(exercise.questions, [&](const Question& other) { return equals_ignoring_case(other.id, question.id); })) {
-      sim::reject(node->place, fmt::format("an earlier question has the id {} too", sim::in_quotes(question.id)));
+    if (std::ranges::any_of(exercise.questions, [&](const Question& other) {
+          return equals_ignoring_case(other.id, question.id);
+        })) {
+      sim::reject(node->place,
+                  fmt::format("an earlier question has the id {} too", sim::in_quotes(question.id)));
     }
     exercise.questions.push_back(std::move(question));
   }

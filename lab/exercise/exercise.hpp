@@ -14,8 +14,8 @@ namespace firedrill::lab {
 // A number, a duration, a line, a task or any other value of the record.
 struct ValueQuestion {
   sim::ExpectLine answer;
-  std::string unit;        // "bytes", "ms" or empty. By default, as the answer's last name ends.
-  std::string tolerance;   // "5%", or an amount. Empty for none.
+  std::string unit;       // "bytes", "ms" or empty. By default, as the answer's last name ends.
+  std::string tolerance;  // "5%", or an amount. Empty for none.
   sim::Place tolerance_place;
 };
 
@@ -34,8 +34,8 @@ struct FixQuestion {
   std::vector<std::string> may_change;
   std::vector<std::string> may_do;
   std::optional<std::string> same_output;  // As this variant's, or the original's if it is empty.
-  sim::yaml::NodePtr require;  // A list of expectations, or null.
-  std::string solution;  // A variant.
+  sim::yaml::NodePtr require;              // A list of expectations, or null.
+  std::string solution;                    // A variant.
   // Variants that must not earn full marks, each with words that the reason must have.
   std::vector<std::pair<std::string, std::string>> false_fixes;
 };
@@ -62,6 +62,7 @@ struct Exercise {
 };
 
 bool is_exercise(const std::filesystem::path& file, const sim::Overrides& overrides = {});
-Exercise load_exercise(const std::filesystem::path& file, const sim::Overrides& overrides);  // Throws InputError.
+Exercise load_exercise(const std::filesystem::path& file,
+                       const sim::Overrides& overrides);  // Throws InputError.
 
 }  // namespace firedrill::lab

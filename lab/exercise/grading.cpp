@@ -24,7 +24,8 @@ struct Piece {
 
 // In a process of its own. For each question, the points earned and the reason.
 Words mark_piece(Examiner& common, const Submission& submission, const Piece& piece) {
-  for (const auto& [resource, limit] : {std::pair{RLIMIT_CPU, kCpuSeconds}, {RLIMIT_DATA, kMemoryBytes}, {RLIMIT_CORE, 0}}) {
+  for (const auto& [resource, limit] :
+       {std::pair{RLIMIT_CPU, kCpuSeconds}, {RLIMIT_DATA, kMemoryBytes}, {RLIMIT_CORE, 0}}) {
     const rlimit both{limit, limit};
     setrlimit(resource, &both);
   }
@@ -53,7 +54,8 @@ void take_marks(const Piece& piece, const Isolated& result, Graded& graded) {
     } else if (result.end == Isolated::End::Rejected) {
       mark.reason = result.complaint;
     } else {
-      mark.reason = fmt::format("The run was stopped. Its limits are {} s of CPU and {} GiB of memory.", kCpuSeconds, kMemoryBytes >> 30U);
+      mark.reason = fmt::format("The run was stopped. Its limits are {} s of CPU and {} GiB of memory.",
+                                kCpuSeconds, kMemoryBytes >> 30U);
     }
   }
 }
@@ -68,7 +70,9 @@ std::string obstacle(const Exercise& exercise, const Submission& submission) {
 
 sim::yaml::NodePtr Submission::answer_to(const Question& question) const {
   if (!answers) return nullptr;
-  const auto found = std::ranges::find_if(answers->map, [&](const auto& entry) { return equals_ignoring_case(trim(entry.key->scalar), question.id); });
+  const auto found = std::ranges::find_if(answers->map, [&](const auto& entry) {
+    return equals_ignoring_case(trim(entry.key->scalar), question.id);
+  });
   return found == answers->map.end() ? nullptr : found->value;
 }
 
@@ -81,8 +85,11 @@ Submission read_submission(const std::filesystem::path& file) {
       if (equals_ignoring_case(key->scalar, "student")) submission.student = trim(value->text());
       if (equals_ignoring_case(key->scalar, "answers")) submission.answers = value;
     }
-    const auto is_answers = [](const auto& entry) { return equals_ignoring_case(entry.key->scalar, "answers"); };
-    if (std::ranges::none_of(root->map, is_answers)) sim::reject(root->place, "a submission has its answers under 'answers:'");
+    const auto is_answers = [](const auto& entry) {
+      return equals_ignoring_case(entry.key->scalar, "answers");
+    };
+    if (std::ranges::none_of(root->map, is_answers))
+      sim::reject(root->place, "a submission has its answers under 'answers:'");
     if (submission.answers) std::ignore = submission.answers->entries();
   } catch (const sim::InputError& error) {
     submission.answers = nullptr;
@@ -92,11 +99,13 @@ Submission read_submission(const std::filesystem::path& file) {
 }
 
 double Graded::earned() const {
-  return std::accumulate(marks.begin(), marks.end(), 0.0, [](double sum, const Mark& mark) { return sum + mark.earned; });
+  return std::accumulate(marks.begin(), marks.end(), 0.0,
+                         [](double sum, const Mark& mark) { return sum + mark.earned; });
 }
 
 double Graded::points() const {
-  return std::accumulate(marks.begin(), marks.end(), 0.0, [](double sum, const Mark& mark) { return sum + mark.points; });
+  return std::accumulate(marks.begin(), marks.end(), 0.0,
+                         [](double sum, const Mark& mark) { return sum + mark.points; });
 }
 
 std::vector<Graded> grade(Examiner& examiner, std::span<const Submission> submissions, int processes) {
@@ -106,7 +115,8 @@ std::vector<Graded> grade(Examiner& examiner, std::span<const Submission> submis
   for (const Submission& submission : submissions) {
     const std::string problem = obstacle(examiner.exercise(), submission);
     Piece answers{.submission = results.size()};
-    Graded& graded = results.emplace_back(submission.student.empty() ? submission.file.stem().string() : submission.student, submission.file);
+    Graded& graded = results.emplace_back(
+        submission.student.empty() ? submission.file.stem().string() : submission.student, submission.file);
     for (std::size_t index = 0; index < questions.size(); ++index) {
       graded.marks.push_back({questions[index].id, questions[index].points, 0, problem});
       if (!problem.empty()) continue;
@@ -121,7 +131,9 @@ std::vector<Graded> grade(Examiner& examiner, std::span<const Submission> submis
   run_isolated(
       pieces.size(), {.processes = processes, .time = kWallTime},
       [&](std::size_t at) { return mark_piece(examiner, submissions[pieces[at].submission], pieces[at]); },
-      [&](std::size_t at, const Isolated& result) { take_marks(pieces[at], result, results[pieces[at].submission]); });
+      [&](std::size_t at, const Isolated& result) {
+        take_marks(pieces[at], result, results[pieces[at].submission]);
+      });
   return results;
 }
 

@@ -19,13 +19,15 @@ double tolerance_of(const ValueQuestion& question, const Key& key) {
   if (question.tolerance.empty()) return 1e-9 * std::abs(*key.amount);
   const bool is_share = question.tolerance.ends_with('%');
   const std::optional<double> amount = typed_amount(question.tolerance, is_share ? "" : key.unit);
-  if (!amount || *amount < 0) sim::reject(question.tolerance_place, "a tolerance is a share such as 5%, or an amount such as 30s");
+  if (!amount || *amount < 0)
+    sim::reject(question.tolerance_place, "a tolerance is a share such as 5%, or an amount such as 30s");
   return is_share ? std::abs(*key.amount) * *amount / 100 : *amount;
 }
 
 Key value_key(const ValueQuestion& question, const Played& original) {
   const Column value = evaluate_over_record(question.answer, original);
-  if (value.is_null(0)) sim::reject(question.answer.place, "this is NULL in the scenario's run, so the question has no answer");
+  if (value.is_null(0))
+    sim::reject(question.answer.place, "this is NULL in the scenario's run, so the question has no answer");
   Key key{.text = std::string(display_column(value, {}).text(0)), .unit = question.unit};
   if (value.type().is(TypeKind::DayTimeInterval)) {
     key.amount = static_cast<double>(value.integer(0)) / 1000;
@@ -43,7 +45,8 @@ Key value_key(const ValueQuestion& question, const Played& original) {
   }
   if (!key.amount) return key;
   key.tolerance = tolerance_of(question, key);
-  if (!key.unit.empty()) key.text = (key.unit == "ms" ? sim::duration_text : sim::size_text)(std::llround(*key.amount));
+  if (!key.unit.empty())
+    key.text = (key.unit == "ms" ? sim::duration_text : sim::size_text)(std::llround(*key.amount));
   return key;
 }
 
@@ -57,7 +60,11 @@ Key choice_key(const Question& question, const ChoiceQuestion& choices, const Pl
   key.text = fmt::format("{}", fmt::join(key.words, ", "));
   if (key.words.empty()) sim::reject(question.place, "no choice is right in the scenario's run");
   if (key.words.size() > 1 && !choices.multiple) {
-    sim::reject(question.place, fmt::format("the choices {} are all right in the scenario's run; tell them apart, or set 'multiple: true'", key.text));
+    sim::reject(
+        question.place,
+        fmt::format(
+            "the choices {} are all right in the scenario's run; tell them apart, or set 'multiple: true'",
+            key.text));
   }
   return key;
 }
@@ -68,7 +75,9 @@ std::set<std::string> chosen_options(const ChoiceQuestion& choices, const std::s
   for (const ChoiceQuestion::Option& option : choices.options) {
     const std::string text = typed_word(option.text);
     const std::string id = typed_word(option.id);
-    if (whole == id || whole == text || (whole.ends_with(text) && typed_word(whole.substr(0, whole.size() - text.size())) == id)) return {id};
+    if (whole == id || whole == text ||
+        (whole.ends_with(text) && typed_word(whole.substr(0, whole.size() - text.size())) == id))
+      return {id};
   }
   std::set<std::string> chosen;
   for (std::string& word : typed_words(typed)) {
@@ -83,13 +92,17 @@ void mark_choices(const ChoiceQuestion& choices, const Key& key, const std::stri
   std::vector<std::string> reasons;
   std::int64_t balance = 0;
   for (const std::string& id : chosen) {
-    const auto option = std::ranges::find(choices.options, id, [](const auto& each) { return typed_word(each.id); });
+    const auto option =
+        std::ranges::find(choices.options, id, [](const auto& each) { return typed_word(each.id); });
     balance += key.words.contains(id) ? 1 : -1;
-    if (option == choices.options.end()) reasons.push_back(fmt::format("{} is not one of the choices.", sim::in_quotes(id)));
-    if (option != choices.options.end() && !key.words.contains(id)) reasons.push_back(fmt::format("{} is not right. {}", option->id, option->why));
+    if (option == choices.options.end())
+      reasons.push_back(fmt::format("{} is not one of the choices.", sim::in_quotes(id)));
+    if (option != choices.options.end() && !key.words.contains(id))
+      reasons.push_back(fmt::format("{} is not right. {}", option->id, option->why));
   }
   if (reasons.empty() && chosen != key.words) reasons.emplace_back("A right choice is missing.");
-  mark.earned = mark.points * static_cast<double>(std::max<std::int64_t>(balance, 0)) / static_cast<double>(key.words.size());
+  mark.earned = mark.points * static_cast<double>(std::max<std::int64_t>(balance, 0)) /
+                static_cast<double>(key.words.size());
   mark.reason = fmt::format("{}", fmt::join(reasons, " "));
 }
 
@@ -99,14 +112,16 @@ bool is_the_value(const Key& key, const std::string& typed) {
   const std::string& right = *key.words.begin();
   if (right == "true" || right == "false") return parse_boolean(typed_word(typed)) == (right == "true");
   // "Task load_stock", and "upstream failed" for UPSTREAM_FAILED.
-  const std::span<const std::string> named = std::span(words).subspan(words.size() > 1 && words[0] == "task" ? 1 : 0);
+  const std::span<const std::string> named =
+      std::span(words).subspan(words.size() > 1 && words[0] == "task" ? 1 : 0);
   return typed_word(typed) == right || fmt::format("{}", fmt::join(named, "_")) == right;
 }
 
 }  // namespace
 
 Key compute_key(const Question& question, const Played& original) {
-  if (const auto* choices = std::get_if<ChoiceQuestion>(&question.kind)) return choice_key(question, *choices, original);
+  if (const auto* choices = std::get_if<ChoiceQuestion>(&question.kind))
+    return choice_key(question, *choices, original);
   return value_key(std::get<ValueQuestion>(question.kind), original);
 }
 
@@ -118,7 +133,9 @@ Mark mark_answer(const Question& question, const Key& key, const std::string& ty
   }
   const std::optional<double> amount = key.amount ? typed_amount(typed, key.unit) : std::nullopt;
   if (key.amount && !amount) {
-    const char* kind = key.unit == "bytes" ? "a size, such as 52 GB" : key.unit == "ms" ? "a duration, such as 1h 40m" : "one number";
+    const char* kind = key.unit == "bytes" ? "a size, such as 52 GB"
+                       : key.unit == "ms"  ? "a duration, such as 1h 40m"
+                                           : "one number";
     mark.reason = fmt::format("{} is not {}.", sim::in_quotes(typed), kind);
   } else if (key.amount ? std::abs(*amount - *key.amount) <= key.tolerance : is_the_value(key, typed)) {
     mark.earned = mark.points;

@@ -22,7 +22,8 @@ struct Key {
   std::optional<double> amount;
   std::string unit;  // Of the amount: "bytes", "ms" or empty.
   double tolerance = 0;
-  std::set<std::string> words;  // Else: the right choices, or the value's elements, as typed_word() gives them.
+  std::set<std::string>
+      words;  // Else: the right choices, or the value's elements, as typed_word() gives them.
   bool is_list = false;
 };
 

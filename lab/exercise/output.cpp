@@ -17,7 +17,8 @@ Output output_of(const Played& played) {
       for (const sim::AttemptRecord& attempt : task.attempts) {
         last_attempts[{run.job, task.task_key}] = &attempt;
         for (const sim::StageRecord& stage : attempt.application.stages) {
-          output.read_input |= std::ranges::any_of(stage.tasks, [](const auto& each) { return each.metrics.input_records > 0; });
+          output.read_input |= std::ranges::any_of(
+              stage.tasks, [](const auto& each) { return each.metrics.input_records > 0; });
         }
       }
     }
@@ -35,7 +36,9 @@ std::optional<std::string> output_difference(const Output& expected, const Outpu
   for (const auto& [location, data] : expected.written) {
     if (!actual.written.contains(location)) return fmt::format("nothing was written to {}", location);
     const Fingerprint& found = actual.written.at(location);
-    if (found.rows != data.rows) return fmt::format("{} has {}, not {}", location, sim::counted(found.rows, "row"), sim::count_text(data.rows));
+    if (found.rows != data.rows)
+      return fmt::format("{} has {}, not {}", location, sim::counted(found.rows, "row"),
+                         sim::count_text(data.rows));
     if (found != data) return fmt::format("the columns or values in {} differ", location);
   }
   if (!expected.written.empty() || expected.printed == actual.printed) return std::nullopt;

@@ -2,8 +2,8 @@
 
 #include <map>
 #include <optional>
-#include <vector>
 #include <string>
+#include <vector>
 
 #include "lab/play.hpp"
 

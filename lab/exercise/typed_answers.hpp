@@ -8,8 +8,8 @@
 // Answers as people type them.
 namespace firedrill::lab {
 
-// "Line 4", "about 2,000 tasks", "300 million"; with the unit "bytes", "52 gb"; with "ms", "1h 40m" or "8.5 s".
-// None if the text has no number, several, or a unit of another kind.
+// "Line 4", "about 2,000 tasks", "300 million"; with the unit "bytes", "52 gb"; with "ms", "1h 40m" or "8.5
+// s". None if the text has no number, several, or a unit of another kind.
 std::optional<double> typed_amount(std::string_view text, std::string_view unit);
 
 // In lower case, without the quotes, brackets and stops around it: "(B)." is "b".

@@ -67,12 +67,16 @@ std::string draw_trigger(RandomStream& random, const Targets& targets) {
 }
 
 std::string draw_fault(RandomStream& random, std::uint64_t workers) {
-  const std::string kind = one_of(random, "kill_executor kill_executor lose_node slow_node fill_disk partition_network");
+  const std::string kind =
+      one_of(random, "kill_executor kill_executor lose_node slow_node fill_disk partition_network");
   // Now and then a replacement, which has the next id.
   const std::uint64_t target = random.below(workers + (random.below(4) == 0 ? 1 : 0));
-  if (kind == "slow_node") return fmt::format("{}: {{executor: {}, factor: {}}}", kind, target, one_of(random, "3 10 50"));
-  if (kind == "fill_disk") return fmt::format("{}: {{executor: {}, leave: {}}}", kind, target, one_of(random, "0MB 200MB 5GB"));
-  if (kind == "partition_network") return fmt::format("{}: {{executor: {}, for: {}}}", kind, target, one_of(random, "2s 20s 100s 5m"));
+  if (kind == "slow_node")
+    return fmt::format("{}: {{executor: {}, factor: {}}}", kind, target, one_of(random, "3 10 50"));
+  if (kind == "fill_disk")
+    return fmt::format("{}: {{executor: {}, leave: {}}}", kind, target, one_of(random, "0MB 200MB 5GB"));
+  if (kind == "partition_network")
+    return fmt::format("{}: {{executor: {}, for: {}}}", kind, target, one_of(random, "2s 20s 100s 5m"));
   return fmt::format("{}: {}", kind, target);
 }
 
@@ -84,7 +88,8 @@ const sim::Place& drawn_place() {
 yaml::NodePtr cluster_changes(std::span<const Choice> choices, const yaml::NodePtr& cluster) {
   yaml::NodePtr changes = choices_yaml(choices, Choice::Kind::Cluster);
   // Each of these rules the other out.
-  for (const auto& [drawn, written] : {std::pair{"num_workers", "autoscale"}, std::pair{"autoscale", "num_workers"}}) {
+  for (const auto& [drawn, written] :
+       {std::pair{"num_workers", "autoscale"}, std::pair{"autoscale", "num_workers"}}) {
     if (changes->at(drawn) && yaml::find_path(cluster, {written}))
       changes = yaml::with_value(changes, written, yaml::parse_text("", *drawn_place().file));
   }
@@ -106,7 +111,8 @@ YamlEntries job_changes(std::span<const Choice> choices, const yaml::Node& job) 
   }
   std::vector<yaml::NodePtr> tasks;
   for (const yaml::NodePtr& task : job.at("tasks") ? job.at("tasks")->list : std::vector<yaml::NodePtr>{}) {
-    if (task->at("new_cluster")) tasks.push_back(yaml::map_node({{"task_key", task->at("task_key")}, changed(task)}, drawn_place()));
+    if (task->at("new_cluster"))
+      tasks.push_back(yaml::map_node({{"task_key", task->at("task_key")}, changed(task)}, drawn_place()));
   }
   if (!tasks.empty()) changes.emplace_back("tasks", yaml::list_node(tasks, drawn_place()));
   return changes;
@@ -119,14 +125,17 @@ Choices draw_choices(std::uint64_t seed, const Targets& targets) {
   const RandomStream root = RandomStream(seed).derive("explore");
   RandomStream random = root.derive("cluster");
   const std::uint64_t workers = 1 + random.below(kMostWorkers);
-  Choices choices{{Cluster, "node_type_id", one_of(random, "m5d.large m5d.xlarge c5d.xlarge i3.xlarge m5d.2xlarge")}};
-  choices.push_back(random.below(6) == 0 ? Choice{Cluster, "autoscale", fmt::format("{{min_workers: 1, max_workers: {}}}", workers)}
+  Choices choices{
+      {Cluster, "node_type_id", one_of(random, "m5d.large m5d.xlarge c5d.xlarge i3.xlarge m5d.2xlarge")}};
+  choices.push_back(random.below(6) == 0 ? Choice{Cluster, "autoscale",
+                                                  fmt::format("{{min_workers: 1, max_workers: {}}}", workers)}
                                          : Choice{Cluster, "num_workers", std::to_string(workers)});
 
   for (const Knob& knob : kKnobs) {
     random = root.derive(knob.key);
     if (std::cmp_greater_equal(random.below(100), knob.percent)) continue;
-    const std::string_view prefix = knob.key.ends_with("excludedRules") ? "org.apache.spark.sql.catalyst.optimizer." : "";
+    const std::string_view prefix =
+        knob.key.ends_with("excludedRules") ? "org.apache.spark.sql.catalyst.optimizer." : "";
     choices.push_back({Setting, std::string(knob.key), std::string(prefix) + one_of(random, knob.values)});
   }
 
@@ -141,18 +150,22 @@ Choices draw_choices(std::uint64_t seed, const Targets& targets) {
 yaml::NodePtr choices_yaml(std::span<const Choice> choices, Choice::Kind kind) {
   YamlEntries entries;
   for (const Choice& choice : choices) {
-    if (choice.kind == kind) entries.emplace_back(choice.key, yaml::parse_text(choice.value, *drawn_place().file));
+    if (choice.kind == kind)
+      entries.emplace_back(choice.key, yaml::parse_text(choice.value, *drawn_place().file));
   }
-  return kind == Choice::Kind::Fault ? yaml::list_node({std::from_range, entries | std::views::values}, drawn_place())
-                                     : yaml::map_node(entries, drawn_place());
+  return kind == Choice::Kind::Fault
+             ? yaml::list_node({std::from_range, entries | std::views::values}, drawn_place())
+             : yaml::map_node(entries, drawn_place());
 }
 
 yaml::NodePtr choices_overlay(std::span<const Choice> choices, const yaml::NodePtr& scenario) {
   YamlEntries overlay;
-  if (const yaml::NodePtr cluster = cluster_changes(choices, scenario->at("cluster")); !cluster->map.empty()) {
+  if (const yaml::NodePtr cluster = cluster_changes(choices, scenario->at("cluster"));
+      !cluster->map.empty()) {
     overlay.emplace_back("cluster", cluster);
     YamlEntries jobs;
-    for (const auto& [key, job] : scenario->at("jobs") ? scenario->at("jobs")->map : std::vector<yaml::Entry>{}) {
+    for (const auto& [key, job] :
+         scenario->at("jobs") ? scenario->at("jobs")->map : std::vector<yaml::Entry>{}) {
       const YamlEntries changes = job_changes(choices, *job);
       if (!changes.empty()) jobs.emplace_back(key->scalar, yaml::map_node(changes, drawn_place()));
     }

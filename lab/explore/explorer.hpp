@@ -16,8 +16,9 @@ namespace firedrill::lab {
 
 // A scenario under some choices, simulated twice and checked.
 struct Trial {
-  Choices choices;     // Without any that the scenario's cluster refuses.
-  std::string result;  // Of the first run that did not succeed, or "SUCCESS". "CRASHED" if there is no record.
+  Choices choices;  // Without any that the scenario's cluster refuses.
+  std::string
+      result;  // Of the first run that did not succeed, or "SUCCESS". "CRASHED" if there is no record.
   std::string digest;
   bool answer_compared = false;
   std::vector<std::string> rare_paths;
@@ -39,7 +40,8 @@ class Explorer {
   [[nodiscard]] const std::string& calm_result() const { return calm_result_; }
 
   // `take` gets the trials in the order of the seeds.
-  void explore(std::span<const std::uint64_t> seeds, const std::function<void(std::uint64_t, Trial)>& take) const;
+  void explore(std::span<const std::uint64_t> seeds,
+               const std::function<void(std::uint64_t, Trial)>& take) const;
   // Takes choices away until each that is left is needed to break the same invariant.
   [[nodiscard]] Trial shrink(Trial failed) const;
 

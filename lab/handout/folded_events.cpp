@@ -122,8 +122,7 @@ Duration firing_time(const sim::Trigger& trigger, const sim::Record& record) {
   const auto* after = std::get_if<sim::trigger::AfterRun>(&trigger);
   if (after == nullptr) return {};
   const auto run = std::ranges::find(record.runs, after->job, &sim::RunRecord::job);
-  return run == record.runs.end() ? Duration::max()
-                                  : run->start + run->original.duration - sim::Instant{};
+  return run == record.runs.end() ? Duration::max() : run->start + run->original.duration - sim::Instant{};
 }
 
 }  // namespace

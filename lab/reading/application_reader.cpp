@@ -10,9 +10,15 @@ sim::TaskFailure saved_failure(std::string_view text, bool killed) {
   using enum sim::TaskFailure::Kind;
   constexpr std::string_view kLost = "ExecutorLostFailure (executor ";
   constexpr std::string_view kReason = ") Reason: ";
-  sim::TaskFailure failure{.kind = killed ? Killed : text.contains("FetchFailed") ? FetchFailed : Exception, .message = std::string(text)};
-  if (const std::size_t reason = text.find(kReason); text.starts_with(kLost) && reason != std::string_view::npos) {
-    failure = {.kind = ExecutorLost, .message = std::string(text.substr(reason + kReason.size())), .counts = text.substr(0, reason).contains("caused by")};
+  sim::TaskFailure failure{.kind = killed                         ? Killed
+                                   : text.contains("FetchFailed") ? FetchFailed
+                                                                  : Exception,
+                           .message = std::string(text)};
+  if (const std::size_t reason = text.find(kReason);
+      text.starts_with(kLost) && reason != std::string_view::npos) {
+    failure = {.kind = ExecutorLost,
+               .message = std::string(text.substr(reason + kReason.size())),
+               .counts = text.substr(0, reason).contains("caused by")};
     std::from_chars(text.begin() + kLost.size(), text.end(), failure.executor);
   }
   return failure;
@@ -29,7 +35,8 @@ sim::TaskRecord saved_task(const JsonValue& json) {
       .speculative = json["speculative"].flag(),
       .start = json["start_ms"].instant(),
       .duration = json["duration_ms"].milliseconds(),
-      .failure = json["failure"].maybe([&](const JsonValue& text) { return saved_failure(text.view(), result == "KILLED"); }),
+      .failure = json["failure"].maybe(
+          [&](const JsonValue& text) { return saved_failure(text.view(), result == "KILLED"); }),
       .metrics = {.gc_time = json["gc_ms"].milliseconds(),
                   .fetch_wait_time = json["fetch_wait_ms"].milliseconds(),
                   .input_records = json["input_records"].count(),
@@ -61,7 +68,10 @@ sim::StageRecord saved_stage(const JsonValue& json) {
       .duration = json["duration_ms"].milliseconds(),
       .failure = json["failure"].maybe(&JsonValue::text),
       .tasks = json["tasks"].each(saved_task),
-      .hot_key = json["hot_key"].maybe([](const JsonValue& key) { return HotKey{key["columns"].text(), key["value"].text(), key["rows"].count(), key["shuffle_rows"].count()}; }),
+      .hot_key = json["hot_key"].maybe([](const JsonValue& key) {
+        return HotKey{key["columns"].text(), key["value"].text(), key["rows"].count(),
+                      key["shuffle_rows"].count()};
+      }),
   };
 }
 
@@ -71,7 +81,10 @@ sim::SparkJobRecord saved_job(const JsonValue& json) {
       .name = json["name"].text(),
       .description = json["description"].text(),
       .query = json["query"].maybe(&JsonValue::small),
-      .stages = json["stages"].each([](const JsonValue& stage) { return sim::PlannedStage{stage["id"].small(), stage["task_count"].small(), stage["parents"].each(&JsonValue::small)}; }),
+      .stages = json["stages"].each([](const JsonValue& stage) {
+        return sim::PlannedStage{stage["id"].small(), stage["task_count"].small(),
+                                 stage["parents"].each(&JsonValue::small)};
+      }),
       .start = json["start_ms"].instant(),
       .duration = json["duration_ms"].milliseconds(),
       .failure = json["failure"].maybe(&JsonValue::text),
@@ -84,9 +97,12 @@ PlanNode saved_tree(const JsonValue& nodes) {
   std::vector<PlanNode*> path{&holder};
   for (const JsonValue& node : nodes.items()) {
     const auto depth = static_cast<std::size_t>(node["depth"].small());
-    if (depth >= std::min(path.size(), kDeepest)) node["depth"].reject("at most one more than that of the node before");
+    if (depth >= std::min(path.size(), kDeepest))
+      node["depth"].reject("at most one more than that of the node before");
     path.resize(depth + 1);
-    path.back()->children.push_back({.name = node["name"].text(), .text = node["text"].text(), .rows = node["rows"].maybe(&JsonValue::count)});
+    path.back()->children.push_back({.name = node["name"].text(),
+                                     .text = node["text"].text(),
+                                     .rows = node["rows"].maybe(&JsonValue::count)});
     path.push_back(&path.back()->children.back());
   }
   return holder.children.empty() ? PlanNode{} : std::move(holder.children.front());
@@ -99,7 +115,8 @@ sim::QueryRecord saved_query(const JsonValue& json) {
                          .start = json["start_ms"].instant(),
                          .duration = json["duration_ms"].milliseconds(),
                          .failure = json["failure"].maybe(&JsonValue::text)};
-  if (json["initial_plan"]) query.plans.push_back({query.start, {json["initial_plan"].text(), saved_tree(json["initial_nodes"])}});
+  if (json["initial_plan"])
+    query.plans.push_back({query.start, {json["initial_plan"].text(), saved_tree(json["initial_nodes"])}});
   query.plans.push_back({json["planned_ms"].instant(), {json["plan"].text(), saved_tree(json["nodes"])}});
   return query;
 }
@@ -117,7 +134,10 @@ sim::ExecutorRecord saved_executor(const JsonValue& json) {
 }
 
 sim::CallRecord saved_call(const JsonValue& json) {
-  return {{.name = json["name"].text(), .file = json["file"].text(), .line = json["line"].small(), .top_line = json["top_line"].small()},
+  return {{.name = json["name"].text(),
+           .file = json["file"].text(),
+           .line = json["line"].small(),
+           .top_line = json["top_line"].small()},
           json["times"].count(),
           json["jobs"].each(&JsonValue::small)};
 }
@@ -127,13 +147,15 @@ void check_indexes(const sim::ApplicationRecord& application) {
   const auto check = [](int index, const auto& list, const char* what) {
     if (index >= std::ssize(list)) throw JsonProblem(std::string(what) + " that the attempt does not list");
   };
-  for (const sim::SparkJobRecord& job : application.jobs) check(job.query.value_or(-1), application.queries, "a job names a query");
+  for (const sim::SparkJobRecord& job : application.jobs)
+    check(job.query.value_or(-1), application.queries, "a job names a query");
   for (const sim::CallRecord& call : application.calls) {
     for (const int job : call.jobs) check(job, application.jobs, "a call names a job");
   }
   for (const sim::StageRecord& stage : application.stages) {
     check(stage.job, application.jobs, "a stage names a job");
-    for (const sim::TaskRecord& task : stage.tasks) check(task.executor, application.executors, "a task names an executor");
+    for (const sim::TaskRecord& task : stage.tasks)
+      check(task.executor, application.executors, "a task names an executor");
   }
 }
 

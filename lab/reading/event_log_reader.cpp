@@ -15,7 +15,8 @@ std::vector<std::string> operators_of(const JsonValue& stage_info) {
   simdjson::dom::parser parser;
   for (const JsonValue& rdd : stage_info["RDD Info"].items()) {
     std::string_view name;
-    if (parser.parse(rdd["Scope"].text())["name"].get(name) == simdjson::SUCCESS) by_rdd[rdd["RDD ID"].integer()] = trim(name);
+    if (parser.parse(rdd["Scope"].text())["name"].get(name) == simdjson::SUCCESS)
+      by_rdd[rdd["RDD ID"].integer()] = trim(name);
   }
   auto names = by_rdd | std::views::values | std::ranges::to<std::vector>();
   names.erase(std::ranges::unique(names).begin(), names.end());
@@ -29,7 +30,8 @@ std::optional<sim::ProgramError> final_error(const sim::ApplicationRecord& appli
   std::string site;
   sim::Instant latest;
   const auto consider = [&](const auto& work, const std::string& name) {
-    const bool cancelled = work.failure && !work.failure->contains("aborted") && to_lower(*work.failure).contains("cancel");
+    const bool cancelled =
+        work.failure && !work.failure->contains("aborted") && to_lower(*work.failure).contains("cancel");
     const sim::Instant end = work.start + work.duration;
     if (cancelled || end < latest || (end == latest && !work.failure)) return;
     latest = end;
@@ -43,9 +45,11 @@ std::optional<sim::ProgramError> final_error(const sim::ApplicationRecord& appli
   sim::ProgramError error{.type = "SparkException", .message = *message, .traceback = *message + "\n"};
   const std::size_t open = message->find('[');
   const std::size_t close = message->find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_.", open + 1);
-  if (open != std::string::npos && close != std::string::npos && (*message)[close] == ']') error.condition = message->substr(open + 1, close - open - 1);
+  if (open != std::string::npos && close != std::string::npos && (*message)[close] == ']')
+    error.condition = message->substr(open + 1, close - open - 1);
   const std::size_t at = site.find(" at ");
-  if (const std::size_t colon = site.rfind(':'); at != std::string::npos && colon != std::string::npos && at + 4 < colon) {
+  if (const std::size_t colon = site.rfind(':');
+      at != std::string::npos && colon != std::string::npos && at + 4 < colon) {
     error.file = site.substr(at + 4, colon - at - 4);
     std::from_chars(site.data() + colon + 1, site.data() + site.size(), error.line);
   }
@@ -74,7 +78,8 @@ void EventLogReader::read(const JsonValue& event) {
       {"SparkListenerSQLExecutionEnd", &EventLogReader::on_query_end},
   };
   const std::string_view name = event.required("Event").view();
-  if (const auto handler = kHandlers.find(name.substr(name.rfind('.') + 1)); handler != kHandlers.end()) (this->*handler->second)(event);
+  if (const auto handler = kHandlers.find(name.substr(name.rfind('.') + 1)); handler != kHandlers.end())
+    (this->*handler->second)(event);
 }
 
 sim::Instant EventLogReader::time(const JsonValue& timestamp) {
@@ -92,7 +97,8 @@ int EventLogReader::executor(std::string_view name) {
   auto& all = application_.executors;
   int id = -1;
   std::from_chars(name.begin(), name.end(), id);
-  if (id < 0 || id > kLargestNumber || (id < std::ssize(all) && all[id].cores > 0)) id = static_cast<int>(all.size());
+  if (id < 0 || id > kLargestNumber || (id < std::ssize(all) && all[id].cores > 0))
+    id = static_cast<int>(all.size());
   while (std::ssize(all) <= id) all.push_back({.id = static_cast<int>(all.size())});
   all[id] = {.id = id, .node = id, .cores = 1, .added = now_};
   return executors_[std::string(name)] = id;
@@ -102,7 +108,8 @@ sim::StageRecord& EventLogReader::stage(int id, int attempt) {
   const auto [entry, is_new] = stages_.try_emplace({id, attempt}, application_.stages.size());
   if (is_new) {
     if (application_.jobs.empty()) application_.jobs.push_back({.start = now_});
-    application_.stages.push_back({.id = id, .attempt = attempt, .job = job_of_stage_[id], .start = now_, .running = true});
+    application_.stages.push_back(
+        {.id = id, .attempt = attempt, .job = job_of_stage_[id], .start = now_, .running = true});
   }
   return application_.stages[entry->second];
 }
@@ -116,14 +123,15 @@ sim::TaskRecord& EventLogReader::task(const JsonValue& event) {
     entry->second = {&owner - application_.stages.data(), owner.tasks.size()};
     const int index = info.required("Index").small();
     owner.task_count = std::max(owner.task_count, index + 1);
-    owner.tasks.push_back({.id = entry->first,
-                           .index = index,
-                           .partition = info["Partition ID"].integer() > 0 ? info["Partition ID"].small() : index,
-                           .attempt = info["Attempt"].small(),
-                           .executor = executor(info.required("Executor ID").view()),
-                           .speculative = info["Speculative"].flag(),
-                           .start = launch,
-                           .running = true});
+    owner.tasks.push_back(
+        {.id = entry->first,
+         .index = index,
+         .partition = info["Partition ID"].integer() > 0 ? info["Partition ID"].small() : index,
+         .attempt = info["Attempt"].small(),
+         .executor = executor(info.required("Executor ID").view()),
+         .speculative = info["Speculative"].flag(),
+         .start = launch,
+         .running = true});
   }
   return application_.stages[entry->second.first].tasks[entry->second.second];
 }
@@ -149,7 +157,8 @@ void EventLogReader::on_application_end(const JsonValue& event) {
 
 void EventLogReader::on_executor_added(const JsonValue& event) {
   const std::string_view name = event.required("Executor ID").view();
-  const sim::Instant at = has_begun() ? time(event["Timestamp"]) : now_;  // It may be logged before the start.
+  const sim::Instant at =
+      has_begun() ? time(event["Timestamp"]) : now_;  // It may be logged before the start.
   sim::ExecutorRecord& added = application_.executors[executor(name)];
   added.added = at;
   added.host = event["Executor Info"]["Host"].text();
@@ -176,9 +185,11 @@ void EventLogReader::on_job_start(const JsonValue& event) {
                           .name = properties["callSite.short"].text(),
                           .description = brief_message(properties["spark.job.description"].view()),
                           .start = time(event["Submission Time"])};
-  if (const JsonValue id = properties["spark.sql.execution.id"]; id && open_queries_.contains(id.small())) job.query = open_queries_[id.small()];
+  if (const JsonValue id = properties["spark.sql.execution.id"]; id && open_queries_.contains(id.small()))
+    job.query = open_queries_[id.small()];
   for (const JsonValue& info : event["Stage Infos"].items()) {
-    job.stages.push_back({info["Stage ID"].small(), info["Number of Tasks"].small(), info["Parent IDs"].each(&JsonValue::small)});
+    job.stages.push_back({info["Stage ID"].small(), info["Number of Tasks"].small(),
+                          info["Parent IDs"].each(&JsonValue::small)});
     if (!properties["callSite.short"]) job.name = info["Stage Name"].text();
   }
   for (const int id : event["Stage IDs"].each(&JsonValue::small)) job_of_stage_[id] = index;
@@ -192,7 +203,8 @@ void EventLogReader::on_job_end(const JsonValue& event) {
   sim::SparkJobRecord& job = application_.jobs[open.mapped()];
   job.duration = std::max(job.start, time(event["Completion Time"])) - job.start;
   const JsonValue result = event["Job Result"];
-  if (result["Result"].view() == "JobFailed") job.failure = brief_message(result["Exception"]["Message"].view());
+  if (result["Result"].view() == "JobFailed")
+    job.failure = brief_message(result["Exception"]["Message"].view());
 }
 
 void EventLogReader::on_stage(const JsonValue& event) {
@@ -222,13 +234,16 @@ void EventLogReader::on_task_end(const JsonValue& event) {
   record.metrics = read_log_metrics(event["Task Metrics"]);
   record.running = false;
   if (!record.failure) plans_.add_task_counts(info["Accumulables"]);
-  application_.stages[open_tasks_.extract(record.id).mapped().first].writes_shuffle = event["Task Type"].view() == "ShuffleMapTask";
+  application_.stages[open_tasks_.extract(record.id).mapped().first].writes_shuffle =
+      event["Task Type"].view() == "ShuffleMapTask";
 }
 
 void EventLogReader::on_query_start(const JsonValue& event) {
   const int id = event.required("executionId").small();
   if (!open_queries_.try_emplace(id, static_cast<int>(application_.queries.size())).second) return;
-  sim::QueryRecord& query = application_.queries.emplace_back(id, event["rootExecutionId"] ? event["rootExecutionId"].small() : id, brief_message(event["description"].view()));
+  sim::QueryRecord& query =
+      application_.queries.emplace_back(id, event["rootExecutionId"] ? event["rootExecutionId"].small() : id,
+                                        brief_message(event["description"].view()));
   query.start = time(event["time"]);
   plans_.add_plan(application_.queries.size() - 1, query, query.start, event);
   for (const auto& [key, value] : event["modifiedConfigs"].fields()) {
@@ -238,17 +253,21 @@ void EventLogReader::on_query_start(const JsonValue& event) {
 
 void EventLogReader::on_query_update(const JsonValue& event) {
   const auto open = open_queries_.find(event.required("executionId").small());
-  if (open != open_queries_.end()) plans_.add_plan(open->second, application_.queries[open->second], now_, event);
+  if (open != open_queries_.end())
+    plans_.add_plan(open->second, application_.queries[open->second], now_, event);
 }
 
-void EventLogReader::on_query_counts(const JsonValue& event) { plans_.set_driver_counts(event["accumUpdates"]); }
+void EventLogReader::on_query_counts(const JsonValue& event) {
+  plans_.set_driver_counts(event["accumUpdates"]);
+}
 
 void EventLogReader::on_query_end(const JsonValue& event) {
   const auto open = open_queries_.extract(event.required("executionId").small());
   if (open.empty()) return;
   sim::QueryRecord& query = application_.queries[open.mapped()];
   query.duration = std::max(query.start, time(event["time"])) - query.start;
-  if (const std::string_view error = event["errorMessage"].view(); !error.empty()) query.failure = brief_message(error);
+  if (const std::string_view error = event["errorMessage"].view(); !error.empty())
+    query.failure = brief_message(error);
 }
 
 sim::AttemptRecord EventLogReader::finish() && {
@@ -261,14 +280,20 @@ sim::AttemptRecord EventLogReader::finish() && {
       // If its stage has ended, the event of its own end was dropped.
       open.duration = std::max(open.start, record.start + record.duration) - open.start;
       open.running = record.running;
-      if (!open.running) open.failure = sim::TaskFailure{.kind = sim::TaskFailure::Kind::Killed, .message = "Its end is not in the log"};
+      if (!open.running)
+        open.failure =
+            sim::TaskFailure{.kind = sim::TaskFailure::Kind::Killed, .message = "Its end is not in the log"};
     }
   }
-  for (std::size_t query = 0; query < application_.queries.size(); ++query) plans_.fill_in_rows(query, application_.queries[query]);
+  for (std::size_t query = 0; query < application_.queries.size(); ++query)
+    plans_.fill_in_rows(query, application_.queries[query]);
   until_now(application_);
 
-  sim::AttemptRecord attempt{.duration = application_.duration, .exit_status = exit_code_, .error = final_error(application_)};
-  attempt.result = attempt.error || exit_code_ != 0 ? sim::Result::Failed : ended_ ? sim::Result::Success : sim::Result::Running;
+  sim::AttemptRecord attempt{
+      .duration = application_.duration, .exit_status = exit_code_, .error = final_error(application_)};
+  attempt.result = attempt.error || exit_code_ != 0 ? sim::Result::Failed
+                   : ended_                         ? sim::Result::Success
+                                                    : sim::Result::Running;
   attempt.application = std::move(application_);
   return attempt;
 }

@@ -15,11 +15,15 @@ Type JsonValue::as(std::string_view expected) const {
   return value;
 }
 
-void JsonValue::reject(std::string_view expected) const { throw JsonProblem(fmt::format("'{}' should be {}", name_, expected)); }
+void JsonValue::reject(std::string_view expected) const {
+  throw JsonProblem(fmt::format("'{}' should be {}", name_, expected));
+}
 
 JsonValue JsonValue::operator[](std::string_view key) const {
   simdjson::dom::element field;
-  if (!element_ || as<simdjson::dom::object>("an object")[key].get(field) != simdjson::SUCCESS || field.is_null()) return JsonValue(key);
+  if (!element_ || as<simdjson::dom::object>("an object")[key].get(field) != simdjson::SUCCESS ||
+      field.is_null())
+    return JsonValue(key);
   return JsonValue(field, key);
 }
 
@@ -78,7 +82,8 @@ std::vector<JsonValue> JsonValue::items() const {
 std::vector<std::pair<std::string_view, JsonValue>> JsonValue::fields() const {
   std::vector<std::pair<std::string_view, JsonValue>> all;
   if (!element_) return all;
-  for (const auto [key, value] : as<simdjson::dom::object>("an object")) all.emplace_back(key, value.is_null() ? JsonValue(key) : JsonValue(value, key));
+  for (const auto [key, value] : as<simdjson::dom::object>("an object"))
+    all.emplace_back(key, value.is_null() ? JsonValue(key) : JsonValue(value, key));
   return all;
 }
 

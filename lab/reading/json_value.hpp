@@ -25,7 +25,8 @@ class JsonProblem : public std::runtime_error {
 // as zero or empty; one of the wrong type, or out of range, throws JsonProblem.
 class JsonValue {
  public:
-  explicit JsonValue(simdjson::dom::element element, std::string_view name = "the document") : element_(element), name_(name) {}
+  explicit JsonValue(simdjson::dom::element element, std::string_view name = "the document")
+      : element_(element), name_(name) {}
 
   JsonValue operator[](std::string_view key) const;
   [[nodiscard]] JsonValue required(std::string_view key) const;

@@ -21,7 +21,9 @@ constexpr std::string_view kLz4Magic = "LZ4Block";
 class RawFile {
  public:
   explicit RawFile(const std::filesystem::path& file) : stream_(file, std::ios::binary) {
-    if (!stream_) throw sim::InputError(fmt::format("{}: cannot read: {}", file.string(), std::generic_category().message(errno)));
+    if (!stream_)
+      throw sim::InputError(
+          fmt::format("{}: cannot read: {}", file.string(), std::generic_category().message(errno)));
     head_ = read(kLz4Magic.size());
   }
 
@@ -45,7 +47,9 @@ class RawFile {
 class Frames {
  public:
   Frames(RawFile file, arrow::Compression::type kind)
-      : file_(std::move(file)), codec_(arrow::util::Codec::Create(kind).ValueOrDie()), frame_(codec_->MakeDecompressor().ValueOrDie()) {}
+      : file_(std::move(file)),
+        codec_(arrow::util::Codec::Create(kind).ValueOrDie()),
+        frame_(codec_->MakeDecompressor().ValueOrDie()) {}
 
   bool operator()(std::string& content) {
     if (used_ == input_.size()) {
@@ -56,8 +60,10 @@ class Frames {
       if (input_.empty()) return false;
       if (!frame_->Reset().ok()) throw std::bad_alloc();
     }
-    const auto step = frame_->Decompress(std::ssize(input_) - static_cast<std::int64_t>(used_), reinterpret_cast<const std::uint8_t*>(input_.data() + used_),
-                                         std::ssize(output_), reinterpret_cast<std::uint8_t*>(output_.data()));
+    const auto step =
+        frame_->Decompress(std::ssize(input_) - static_cast<std::int64_t>(used_),
+                           reinterpret_cast<const std::uint8_t*>(input_.data() + used_), std::ssize(output_),
+                           reinterpret_cast<std::uint8_t*>(output_.data()));
     if (!step.ok()) throw std::runtime_error(step.status().message());
     used_ += static_cast<std::size_t>(step->bytes_read);
     content.append(output_, 0, static_cast<std::size_t>(step->bytes_written));
@@ -84,17 +90,20 @@ bool read_lz4_block(RawFile& file, std::string& content) {
   const std::string header = file.read(kLz4Magic.size() + 1 + sizeof sizes);
   if (header.size() < kLz4Magic.size() + 1 + sizeof sizes) return false;
   std::memcpy(&sizes, header.data() + kLz4Magic.size() + 1, sizeof sizes);
-  if (!header.starts_with(kLz4Magic) || sizes.full > kLargestBlock || sizes.stored > 2 * kLargestBlock) throw std::runtime_error("an lz4 block has a bad header");
+  if (!header.starts_with(kLz4Magic) || sizes.full > kLargestBlock || sizes.stored > 2 * kLargestBlock)
+    throw std::runtime_error("an lz4 block has a bad header");
   if (sizes.full == 0) return true;  // The end mark, after which another stream may begin.
   std::string block = file.read(sizes.stored);
   if (block.size() < sizes.stored) return false;
   if ((static_cast<unsigned char>(header[kLz4Magic.size()]) & 0xF0U) != 0x10U) {
     std::string full(sizes.full, '\0');
-    const int size = LZ4_decompress_safe(block.data(), full.data(), static_cast<int>(sizes.stored), static_cast<int>(sizes.full));
+    const int size = LZ4_decompress_safe(block.data(), full.data(), static_cast<int>(sizes.stored),
+                                         static_cast<int>(sizes.full));
     full.resize(static_cast<std::size_t>(std::max(size, 0)));
     block = std::move(full);
   }
-  if (block.size() != sizes.full || (XXH32(block.data(), block.size(), kHashSeed) & 0x0FFFFFFFU) != sizes.hash)
+  if (block.size() != sizes.full ||
+      (XXH32(block.data(), block.size(), kHashSeed) & 0x0FFFFFFFU) != sizes.hash)
     throw std::runtime_error("an lz4 block does not match its checksum");
   content += block;
   return true;
@@ -105,9 +114,12 @@ LineReader::Source open_source(const std::filesystem::path& path) {
   if (file.starts_with("\x1f\x8b")) return Frames(std::move(file), arrow::Compression::GZIP);
   if (file.starts_with("\x28\xb5\x2f\xfd")) return Frames(std::move(file), arrow::Compression::ZSTD);
   if (file.starts_with("\x04\x22\x4d\x18")) return Frames(std::move(file), arrow::Compression::LZ4_FRAME);
-  if (file.starts_with(kLz4Magic)) return [raw = std::move(file)](std::string& content) mutable { return read_lz4_block(raw, content); };
+  if (file.starts_with(kLz4Magic))
+    return [raw = std::move(file)](std::string& content) mutable { return read_lz4_block(raw, content); };
   if (file.starts_with("\x82SNAPPY") || file.starts_with("ZV") || file.starts_with("PK"))
-    sim::reject(sim::Place::start_of(path), "snappy, lzf and zip are not supported; unpack it, or set spark.eventLog.compression.codec to zstd or lz4");
+    sim::reject(sim::Place::start_of(path),
+                "snappy, lzf and zip are not supported; unpack it, or set spark.eventLog.compression.codec "
+                "to zstd or lz4");
   return [raw = std::move(file)](std::string& content) mutable {
     const std::string block = raw.read(kBlockBytes);
     content += block;
@@ -117,7 +129,10 @@ LineReader::Source open_source(const std::filesystem::path& path) {
 
 }  // namespace
 
-LineReader::LineReader(const std::filesystem::path& file) : place_(sim::Place::start_of(file)), source_(open_source(file)) { place_.line = 0; }
+LineReader::LineReader(const std::filesystem::path& file)
+    : place_(sim::Place::start_of(file)), source_(open_source(file)) {
+  place_.line = 0;
+}
 
 bool LineReader::read_more() {
   buffer_.erase(0, std::exchange(begin_, 0));

@@ -18,7 +18,7 @@ class LineReader {
  public:
   explicit LineReader(const std::filesystem::path& file);
 
-  std::optional<std::string_view> next();  // Valid until the next call.
+  std::optional<std::string_view> next();                            // Valid until the next call.
   [[nodiscard]] bool line_is_complete() const { return complete_; }  // The last one given ended in a newline.
   [[nodiscard]] const sim::Place& place() const { return place_; }   // Of that line.
 

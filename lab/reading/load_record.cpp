@@ -15,7 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kWhatIsExpected = "expected a Spark event log, with one JSON event a line, or the output of `firedrill run --json`";
+constexpr std::string_view kWhatIsExpected =
+    "expected a Spark event log, with one JSON event a line, or the output of `firedrill run --json`";
 
 struct LoggedApplication {
   std::int64_t origin_ms = 0;
@@ -40,7 +41,8 @@ void read_events(LineReader& lines, std::optional<std::string_view> line, EventL
 }
 
 LoggedApplication finished(EventLogReader reader, const fs::path& path) {
-  if (!reader.has_begun()) sim::reject(sim::Place::start_of(path), fmt::format("no application starts here; {}", kWhatIsExpected));
+  if (!reader.has_begun())
+    sim::reject(sim::Place::start_of(path), fmt::format("no application starts here; {}", kWhatIsExpected));
   const std::int64_t origin_ms = reader.origin_ms();
   return {origin_ms, std::move(reader).finish()};
 }
@@ -73,13 +75,16 @@ std::vector<fs::path> rolled_parts(const fs::path& folder) {
   for (const fs::path& entry : visible_entries(folder)) {
     const std::string name = entry.filename().string();
     std::int64_t number = 0;
-    if (!name.starts_with(kPrefix) || std::from_chars(name.data() + kPrefix.size(), name.data() + name.size(), number).ec != std::errc{}) continue;
+    if (!name.starts_with(kPrefix) ||
+        std::from_chars(name.data() + kPrefix.size(), name.data() + name.size(), number).ec != std::errc{})
+      continue;
     parts[number] = entry;
     if (name.ends_with(".compact")) first = std::max(first, number);
   }
   parts.erase(parts.begin(), parts.lower_bound(first));
   if (!parts.empty() && parts.rbegin()->first - parts.begin()->first >= std::ssize(parts))
-    sim::reject(sim::Place::start_of(parts.rbegin()->second), "a file of the rolling log before this one is missing");
+    sim::reject(sim::Place::start_of(parts.rbegin()->second),
+                "a file of the rolling log before this one is missing");
   return parts | std::views::values | std::ranges::to<std::vector>();
 }
 
@@ -93,7 +98,8 @@ std::vector<LoggedApplication> read_folder(const fs::path& folder) {
     const std::vector<fs::path> parts = fs::is_directory(entry) ? rolled_parts(entry) : std::vector{entry};
     if (!parts.empty()) applications.push_back(read_log(parts));
   }
-  if (applications.empty()) throw sim::InputError(fmt::format("{}: the folder holds no event log", folder.string()));
+  if (applications.empty())
+    throw sim::InputError(fmt::format("{}: the folder holds no event log", folder.string()));
   std::ranges::stable_sort(applications, {}, &LoggedApplication::origin_ms);
   return applications;
 }
@@ -146,7 +152,9 @@ sim::Record load_record(const fs::path& path) {
   std::optional<std::string_view> line = lines.next();
   while (line && trim(*line).empty()) line = lines.next();
   const std::string_view start = trim(line.value_or(""));
-  if (start == "{" || (start.starts_with('{') && !start.starts_with(R"({"Event")") && start.contains(R"("runs":)"))) return read_record(lines, line.value_or(""));
+  if (start == "{" ||
+      (start.starts_with('{') && !start.starts_with(R"({"Event")") && start.contains(R"("runs":)")))
+    return read_record(lines, line.value_or(""));
   EventLogReader reader;
   read_events(lines, line, reader);
   std::vector<LoggedApplication> applications;

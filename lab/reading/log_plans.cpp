@@ -7,7 +7,9 @@
 namespace firedrill::lab {
 namespace {
 
-bool counts_rows(std::string_view metric) { return metric == "number of output rows" || metric == "shuffle records written"; }
+bool counts_rows(std::string_view metric) {
+  return metric == "number of output rows" || metric == "shuffle records written";
+}
 
 }  // namespace
 
@@ -23,7 +25,8 @@ std::string LogPlans::kept(std::string_view text) {
 PlanNode LogPlans::read_node(const JsonValue& info, Counters& counters) {
   counters.emplace_back();
   for (const JsonValue& metric : info["metrics"].items()) {
-    if (counts_rows(metric["name"].view())) counters.back() = rows_.try_emplace(metric["accumulatorId"].integer()).first->first;
+    if (counts_rows(metric["name"].view()))
+      counters.back() = rows_.try_emplace(metric["accumulatorId"].integer()).first->first;
   }
   PlanNode node{.name = info["nodeName"].text(), .text = kept(info["simpleString"].view())};
   for (const JsonValue& child : info["children"].items()) node.children.push_back(read_node(child, counters));
@@ -34,7 +37,8 @@ void LogPlans::add_plan(std::size_t index, sim::QueryRecord& query, sim::Instant
   if (query.plans.size() == 2) query.plans.pop_back();
   Counters& counters = counters_[{index, query.plans.size()}];
   counters.clear();
-  query.plans.push_back({at, {kept(event["physicalPlanDescription"].view()), read_node(event["sparkPlanInfo"], counters)}});
+  query.plans.push_back(
+      {at, {kept(event["physicalPlanDescription"].view()), read_node(event["sparkPlanInfo"], counters)}});
 }
 
 void LogPlans::add_task_counts(const JsonValue& accumulables) {
@@ -42,7 +46,8 @@ void LogPlans::add_task_counts(const JsonValue& accumulables) {
   for (const JsonValue& entry : accumulables.items()) {
     if (!counts_rows(entry["Name"].view())) continue;
     std::optional<std::int64_t>& rows = rows_[entry["ID"].integer()];
-    rows = capped(Int128{rows.value_or(0)} + std::max<std::int64_t>(0, entry["Update"].integer_if_any().value_or(0)));
+    rows = capped(Int128{rows.value_or(0)} +
+                  std::max<std::int64_t>(0, entry["Update"].integer_if_any().value_or(0)));
   }
 }
 
@@ -50,7 +55,8 @@ void LogPlans::set_driver_counts(const JsonValue& updates) {
   for (const JsonValue& update : updates.items()) {
     const std::vector<JsonValue> pair = update.items();
     if (pair.size() != 2) update.reject("a list of pairs");
-    if (const auto known = rows_.find(pair[0].integer()); known != rows_.end()) known->second = pair[1].count();
+    if (const auto known = rows_.find(pair[0].integer()); known != rows_.end())
+      known->second = pair[1].count();
   }
 }
 

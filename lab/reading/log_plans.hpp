@@ -9,7 +9,8 @@
 
 namespace firedrill::lab {
 
-// The SQL plans of an event log. A node names the accumulator that counts its rows, and tasks add to that later.
+// The SQL plans of an event log. A node names the accumulator that counts its rows, and tasks add to that
+// later.
 class LogPlans {
  public:
   // Keeps a query's first plan and its latest.

@@ -40,18 +40,21 @@ std::string brief_message(std::string_view message) {
   std::string brief;
   for (const auto part : std::views::split(message, '\n')) {
     const std::string_view line(part);
-    if (!line.starts_with("\tat ") && !line.starts_with("\t... ")) brief.append(brief.empty() ? "" : "\n").append(line);
+    if (!line.starts_with("\tat ") && !line.starts_with("\t... "))
+      brief.append(brief.empty() ? "" : "\n").append(line);
   }
   if (brief.size() <= 2 * kEachEnd) return brief;
   return brief.substr(0, kEachEnd) + "\n ...\n " + brief.substr(brief.size() - kEachEnd);
 }
 
-std::optional<sim::TaskFailure> read_end_reason(const JsonValue& reason, const std::function<int(std::string_view)>& executor_id) {
+std::optional<sim::TaskFailure> read_end_reason(const JsonValue& reason,
+                                                const std::function<int(std::string_view)>& executor_id) {
   using enum sim::TaskFailure::Kind;
   const std::string_view name = reason.required("Reason").view();
   if (name == "Success") return std::nullopt;
   if (name == "ExceptionFailure")
-    return sim::TaskFailure{.message = brief_message(reason["Description"].view()), .exception_class = reason["Class Name"].text()};
+    return sim::TaskFailure{.message = brief_message(reason["Description"].view()),
+                            .exception_class = reason["Class Name"].text()};
   if (name == "FetchFailed") {
     const JsonValue peer = reason["Block Manager Address"]["Executor ID"];
     const std::string message = brief_message(reason["Message"].view());
@@ -67,8 +70,10 @@ std::optional<sim::TaskFailure> read_end_reason(const JsonValue& reason, const s
                             .executor = executor_id(reason.required("Executor ID").view()),
                             .counts = reason["Exit Caused By App"].flag()};
   }
-  if (name == "TaskKilled") return sim::TaskFailure{.kind = Killed, .message = reason["Kill Reason"].text(), .counts = false};
-  return sim::TaskFailure{.kind = name == "TaskCommitDenied" ? Killed : Exception, .message = std::string(name)};
+  if (name == "TaskKilled")
+    return sim::TaskFailure{.kind = Killed, .message = reason["Kill Reason"].text(), .counts = false};
+  return sim::TaskFailure{.kind = name == "TaskCommitDenied" ? Killed : Exception,
+                          .message = std::string(name)};
 }
 
 }  // namespace firedrill::lab

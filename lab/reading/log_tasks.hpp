@@ -10,7 +10,8 @@ namespace firedrill::lab {
 
 sim::TaskMetrics read_log_metrics(const JsonValue& metrics);
 // None for a success.
-std::optional<sim::TaskFailure> read_end_reason(const JsonValue& reason, const std::function<int(std::string_view)>& executor_id);
+std::optional<sim::TaskFailure> read_end_reason(const JsonValue& reason,
+                                                const std::function<int(std::string_view)>& executor_id);
 // Without the JVM's stack frames, and without its middle if it is still long.
 std::string brief_message(std::string_view message);
 

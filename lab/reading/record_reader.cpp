@@ -10,15 +10,18 @@ namespace {
 
 sim::Result saved_result(const JsonValue& json) {
   for (int result = 0; result <= std::to_underlying(sim::Result::Running); ++result) {
-    if (json.view() == sim::result_name(static_cast<sim::Result>(result))) return static_cast<sim::Result>(result);
+    if (json.view() == sim::result_name(static_cast<sim::Result>(result)))
+      return static_cast<sim::Result>(result);
   }
   json.reject("a result such as SUCCESS or FAILED");
 }
 
 sim::ProgramError saved_error(const JsonValue& json) {
-  sim::ProgramError error{json["type"].text(), json["condition"].text(), json["file"].text(), json["line"].small(), json["message"].text(), json["traceback"].text()};
+  sim::ProgramError error{json["type"].text(),  json["condition"].text(), json["file"].text(),
+                          json["line"].small(), json["message"].text(),   json["traceback"].text()};
   if (const JsonValue origin = json["origin"])
-    error.origin = std::make_shared<const Origin>(origin["call"].text(), origin["file"].text(), origin["line"].small());
+    error.origin =
+        std::make_shared<const Origin>(origin["call"].text(), origin["file"].text(), origin["line"].small());
   return error;
 }
 
@@ -43,7 +46,8 @@ sim::AttemptRecord saved_attempt(const JsonValue& json) {
   };
   if (const JsonValue program = json["program"]) {
     using enum sim::Program::Language;
-    attempt.program = std::make_shared<const sim::Program>(program["language"].view() == "sql" ? Sql : Python, program["source"].text(), program["file"].text());
+    attempt.program = std::make_shared<const sim::Program>(program["language"].view() == "sql" ? Sql : Python,
+                                                           program["source"].text(), program["file"].text());
   }
   return attempt;
 }
@@ -60,7 +64,8 @@ sim::JobTaskRecord saved_job_task(const JsonValue& json) {
 }
 
 sim::PassRecord saved_pass(const JsonValue& json) {
-  return {json["start_ms"].instant(), json["duration_ms"].milliseconds(), saved_result(json["result"]), json["tasks"].each(&JsonValue::text)};
+  return {json["start_ms"].instant(), json["duration_ms"].milliseconds(), saved_result(json["result"]),
+          json["tasks"].each(&JsonValue::text)};
 }
 
 sim::RunRecord saved_run(const JsonValue& json) {
@@ -99,41 +104,54 @@ sim::ClusterRecord saved_cluster(const JsonValue& json) {
   for (const sim::ClusterKind kind : {sim::ClusterKind::Job, sim::ClusterKind::Serverless}) {
     if (json["kind"].view() == sim::kind_name(kind)) cluster.kind = kind;
   }
-  for (const JsonValue& event : json["events"].items()) cluster.events.push_back({event["at_ms"].instant(), event["type"].text(), event["message"].text()});
+  for (const JsonValue& event : json["events"].items())
+    cluster.events.push_back({event["at_ms"].instant(), event["type"].text(), event["message"].text()});
   for (const JsonValue& node : json["nodes"].items()) {
     const sim::Instant from = node["start_ms"].instant();
-    cluster.nodes.push_back({node["node_type"].text(), node["driver"].flag(), node["spot"].flag(), node["dbu_per_hour"].real(), node["dollars_per_hour"].real(), from,
-                             node["duration_ms"].maybe([&](const JsonValue& span) { return from + span.milliseconds(); })});
+    cluster.nodes.push_back(
+        {node["node_type"].text(), node["driver"].flag(), node["spot"].flag(), node["dbu_per_hour"].real(),
+         node["dollars_per_hour"].real(), from,
+         node["duration_ms"].maybe([&](const JsonValue& span) { return from + span.milliseconds(); })});
   }
   for (const JsonValue& script : json["init_scripts"].items()) {
-    cluster.init_scripts.push_back({script["path"].text(), script["status"].text(), script["exit_code"].maybe(&JsonValue::small), script["start_ms"].instant(),
-                                    script["duration_ms"].milliseconds(), script["stdout"].text(), script["stderr"].text()});
+    cluster.init_scripts.push_back({script["path"].text(), script["status"].text(),
+                                    script["exit_code"].maybe(&JsonValue::small),
+                                    script["start_ms"].instant(), script["duration_ms"].milliseconds(),
+                                    script["stdout"].text(), script["stderr"].text()});
   }
   for (const JsonValue& library : json["libraries"].items()) {
-    cluster.libraries.push_back({library["name"].text(), library["requested"].text(), library["version"].text(), library["scope"].text(),
-                                 library["status"].text(), library["hides"].text(), library["message"].text(), library["at_ms"].instant()});
+    cluster.libraries.push_back({library["name"].text(), library["requested"].text(),
+                                 library["version"].text(), library["scope"].text(), library["status"].text(),
+                                 library["hides"].text(), library["message"].text(),
+                                 library["at_ms"].instant()});
   }
   return cluster;
 }
 
 sim::NotificationRecord saved_notification(const JsonValue& json) {
-  return {json["event"].text(), json["job"].text(), json["run"].count(), json["task"].text(), json["at_ms"].instant(), json["destination"].text(), json["payload"].json()};
+  return {json["event"].text(),    json["job"].text(),         json["run"].count(),   json["task"].text(),
+          json["at_ms"].instant(), json["destination"].text(), json["payload"].json()};
 }
 
 sim::Record saved_record(const JsonValue& json) {
-  if (json.required("format").integer() != 1) json["format"].reject("1, the only format that this version reads");
+  if (json.required("format").integer() != 1)
+    json["format"].reject("1, the only format that this version reads");
   sim::Record record{
       .start_micros = json["start_micros"].integer(),
       .runs = json.required("runs").each(saved_run) | std::views::as_rvalue | std::ranges::to<std::deque>(),
-      .clusters = json["clusters"].each(saved_cluster) | std::views::as_rvalue | std::ranges::to<std::deque>(),
+      .clusters =
+          json["clusters"].each(saved_cluster) | std::views::as_rvalue | std::ranges::to<std::deque>(),
       .notifications = json["notifications"].each(saved_notification),
       .notices = json["notices"].each(&JsonValue::text),
-      .expectations = json["expectations"].each([](const JsonValue& line) { return sim::Expectation{line["text"].text(), line["holds"].flag()}; }),
+      .expectations = json["expectations"].each(
+          [](const JsonValue& line) { return sim::Expectation{line["text"].text(), line["holds"].flag()}; }),
   };
   for (const sim::RunRecord& run : record.runs) {
     for (const sim::JobTaskRecord& task : run.tasks) {
       if (run.find(task.task_key) != &task) throw JsonProblem("a run has two tasks of one key");
-      if (std::ranges::any_of(task.attempts, [&](const auto& attempt) { return attempt.cluster >= std::ssize(record.clusters); }))
+      if (std::ranges::any_of(task.attempts, [&](const auto& attempt) {
+            return attempt.cluster >= std::ssize(record.clusters);
+          }))
         throw JsonProblem("an attempt names a cluster that the record does not list");
     }
   }
@@ -163,7 +181,9 @@ sim::Record read_record(LineReader& lines, std::string_view first_line) {
   simdjson::dom::parser parser;
   simdjson::dom::element document;
   if (parser.parse(text).get(document) != simdjson::SUCCESS) {
-    sim::reject(place_of_syntax_error(text, start), "the record is not valid JSON; if it was cut off, write it again with `firedrill run --json`");
+    sim::reject(
+        place_of_syntax_error(text, start),
+        "the record is not valid JSON; if it was cut off, write it again with `firedrill run --json`");
   }
   try {
     return saved_record(JsonValue(document));

@@ -31,7 +31,8 @@ SnapshotNode parse_section(std::string_view section) {
     const std::size_t indent = written.find_first_not_of(' ');
     if (indent == std::string::npos) continue;
     SnapshotNode* parent = &root;
-    for (std::size_t depth = 0; depth < std::min(indent / 2, kDeepestLine) && !parent->children.empty(); ++depth)
+    for (std::size_t depth = 0; depth < std::min(indent / 2, kDeepestLine) && !parent->children.empty();
+         ++depth)
       parent = &parent->children.back();
     const std::string line = written.substr(indent);
     if (line.starts_with('>') || line.starts_with('|')) {
@@ -64,7 +65,8 @@ std::string field_change(const SnapshotNode& before, const SnapshotNode& after) 
   for (const auto* values : {&new_values, &old_values}) {
     for (const auto& [name, value] : *values) {
       if (value_in(old_values, name) != value_in(new_values, name))
-        return fmt::format("{} was {} and is {}", name, value_in(old_values, name), value_in(new_values, name));
+        return fmt::format("{} was {} and is {}", name, value_in(old_values, name),
+                           value_in(new_values, name));
     }
   }
   return "its line differs";
@@ -72,7 +74,8 @@ std::string field_change(const SnapshotNode& before, const SnapshotNode& after) 
 
 class SectionComparer {
  public:
-  void compare(const SnapshotNode& before, const SnapshotNode& after, const std::string& place, bool in_stage) {
+  void compare(const SnapshotNode& before, const SnapshotNode& after, const std::string& place,
+               bool in_stage) {
     for (const std::string& change : line_changes(before.text, after.text)) note(place, change);
     std::multimap<std::string, const SnapshotNode*> unmatched;
     for (const SnapshotNode& child : before.children) unmatched.emplace(child.key, &child);
@@ -85,12 +88,17 @@ class SectionComparer {
   }
 
   [[nodiscard]] std::string text() const {
-    const std::string headline = first_in_stage_ ? fmt::format("first difference in a stage: {}\n", *first_in_stage_) : "";
-    return headline + shown_ + (changed_ > kMostChangedLines ? fmt::format("and {} more changed lines\n", changed_ - kMostChangedLines) : "");
+    const std::string headline =
+        first_in_stage_ ? fmt::format("first difference in a stage: {}\n", *first_in_stage_) : "";
+    return headline + shown_ +
+           (changed_ > kMostChangedLines
+                ? fmt::format("and {} more changed lines\n", changed_ - kMostChangedLines)
+                : "");
   }
 
  private:
-  void compare_child(const SnapshotNode* before, const SnapshotNode* after, const std::string& place, bool in_stage) {
+  void compare_child(const SnapshotNode* before, const SnapshotNode* after, const std::string& place,
+                     bool in_stage) {
     const SnapshotNode& either = after != nullptr ? *after : *before;
     const std::string inner = place.empty() ? either.key : fmt::format("{}, {}", place, either.key);
     const bool is_stage = either.key.starts_with("stage ");
@@ -101,7 +109,8 @@ class SectionComparer {
       if (!first_in_stage_ && is_stage && (before == nullptr || after == nullptr)) {
         first_in_stage_ = inner + (before == nullptr ? " is new" : " is gone");
       } else if (!first_in_stage_ && (is_stage || in_stage)) {
-        first_in_stage_ = inner + (is_stage ? ", " : " ") + field_change(before != nullptr ? *before : none, after != nullptr ? *after : none);
+        first_in_stage_ = inner + (is_stage ? ", " : " ") +
+                          field_change(before != nullptr ? *before : none, after != nullptr ? *after : none);
       }
     }
     if (before != nullptr && after != nullptr) compare(*before, *after, inner, is_stage);
@@ -109,7 +118,8 @@ class SectionComparer {
 
   void note(const std::string& place, const std::string& change) {
     if (++changed_ > kMostChangedLines) return;
-    if (std::exchange(last_place_, place) != place) shown_ += fmt::format("in {}:\n", place.empty() ? "the scenario" : place);
+    if (std::exchange(last_place_, place) != place)
+      shown_ += fmt::format("in {}:\n", place.empty() ? "the scenario" : place);
     shown_ += fmt::format("  {}\n", change);
   }
 

@@ -50,34 +50,41 @@ bool is_readable(const std::string& line) {
 // A user's name or an operator's text, on one short line.
 std::string one_line(const std::string& text) {
   if (is_readable(text)) return text;
-  const auto end = std::ranges::find_if(text, [](unsigned char letter) { return letter < ' ' || letter > '~'; });
+  const auto end =
+      std::ranges::find_if(text, [](unsigned char letter) { return letter < ' ' || letter > '~'; });
   return fmt::format("{}... {}", text.substr(0, std::min<std::size_t>(end - text.begin(), kLongestLine - 20)),
                      hash_field(text));
 }
 
 SnapshotLines output_lines(std::string_view output) {
   if (output.empty()) return {};
-  const SnapshotLines all = split(output.ends_with('\n') ? output.substr(0, output.size() - 1) : output, '\n');
+  const SnapshotLines all =
+      split(output.ends_with('\n') ? output.substr(0, output.size() - 1) : output, '\n');
   SnapshotLines lines;
   for (const std::string& line : all) {
     if (lines.size() == kMostOutputLines || !is_readable(line)) break;
     lines.push_back(line.empty() ? ">" : "> " + line);
   }
-  if (lines.size() < all.size()) lines.push_back(fmt::format("output: lines {}, {}", all.size(), hash_field(output)));
+  if (lines.size() < all.size())
+    lines.push_back(fmt::format("output: lines {}, {}", all.size(), hash_field(output)));
   return lines;
 }
 
-// Counts and sizes come before times, which follow from them: the first difference is then the nearest to a cause.
+// Counts and sizes come before times, which follow from them: the first difference is then the nearest to a
+// cause.
 std::vector<sim::Metric> metrics_by_cause() {
   std::vector<sim::Metric> metrics(std::from_range, sim::task_metrics());
-  std::ranges::stable_partition(metrics, [](const sim::Metric& each) { return each.unit != sim::Metric::Unit::Milliseconds; });
+  std::ranges::stable_partition(
+      metrics, [](const sim::Metric& each) { return each.unit != sim::Metric::Unit::Milliseconds; });
   return metrics;
 }
 
 SnapshotLines stage_lines(const sim::StageRecord& stage) {
-  const auto failed = std::ranges::count_if(stage.tasks, [](const auto& task) { return task.failure.has_value(); });
-  SnapshotLines lines{fmt::format("stage {}.{}: {}, tasks {}{}", stage.id, stage.attempt, one_line(stage.name),
-                                  stage.task_count, failed == 0 ? "" : fmt::format(", failed_or_killed {}", failed))};
+  const auto failed =
+      std::ranges::count_if(stage.tasks, [](const auto& task) { return task.failure.has_value(); });
+  SnapshotLines lines{fmt::format("stage {}.{}: {}, tasks {}{}", stage.id, stage.attempt,
+                                  one_line(stage.name), stage.task_count,
+                                  failed == 0 ? "" : fmt::format(", failed_or_killed {}", failed))};
   std::vector<std::int64_t> exact;
   for (const sim::Metric& metric : metrics_by_cause()) {
     std::ranges::transform(stage.tasks, std::back_inserter(exact), metric.of);
@@ -86,14 +93,16 @@ SnapshotLines stage_lines(const sim::StageRecord& stage) {
     if (stage.task_count == 1) {
       lines[0] += fmt::format(", {} {}", metric.name, summary.max);
     } else {
-      lines.push_back(fmt::format("  {}: total {}, median {}, max {}", metric.name, summary.total, summary.median, summary.max));
+      lines.push_back(fmt::format("  {}: total {}, median {}, max {}", metric.name, summary.total,
+                                  summary.median, summary.max));
     }
   }
   const std::string elapsed = fmt::format("elapsed_ms {}", sim::whole_ms(stage.duration));
   if (stage.task_count == 1 && failed == 0) {
     lines[0] += ", " + elapsed;
   } else {
-    lines.push_back(fmt::format("  all tasks: {}, {}", elapsed, hash_field(fmt::to_string(fmt::join(exact, " ")))));
+    lines.push_back(
+        fmt::format("  all tasks: {}, {}", elapsed, hash_field(fmt::to_string(fmt::join(exact, " ")))));
   }
   return lines;
 }
@@ -110,9 +119,12 @@ SnapshotLines query_lines(const sim::ApplicationRecord& application) {
     target.push_back(fmt::format("plan {}: {}", query.id, one_line(query.description)));
     const std::size_t shown = std::min(plan.size(), kMostPlanLines);
     for (std::size_t at = 0; at < shown; ++at) target.push_back("  | " + one_line(plan[at]));
-    if (shown < plan.size()) target.push_back(fmt::format("  more operators: count {}, {}", plan.size() - shown, hash_of_lines(plan)));
+    if (shown < plan.size())
+      target.push_back(
+          fmt::format("  more operators: count {}, {}", plan.size() - shown, hash_of_lines(plan)));
   }
-  if (!rest.empty()) lines.push_back(fmt::format("more plans: count {}, {}", seen.size() - kMostPlans, hash_of_lines(rest)));
+  if (!rest.empty())
+    lines.push_back(fmt::format("more plans: count {}, {}", seen.size() - kMostPlans, hash_of_lines(rest)));
   return lines;
 }
 
@@ -123,7 +135,9 @@ SnapshotLines attempt_details(const sim::AttemptRecord& attempt) {
   const std::vector<sim::StageRecord>& stages = attempt.application.stages;
   for (std::size_t at = 0; at < stages.size(); ++at)
     std::ranges::move(stage_lines(stages[at]), std::back_inserter(at < kMostStages ? lines : rest));
-  if (!rest.empty()) lines.push_back(fmt::format("more stages: count {}, {}", stages.size() - kMostStages, hash_of_lines(rest)));
+  if (!rest.empty())
+    lines.push_back(
+        fmt::format("more stages: count {}, {}", stages.size() - kMostStages, hash_of_lines(rest)));
   return lines;
 }
 
@@ -131,10 +145,12 @@ SnapshotLines attempt_details(const sim::AttemptRecord& attempt) {
 class StageTotals {
  public:
   void add(const sim::AttemptRecord& attempt) {
-    constexpr auto kKept = std::to_array<std::string_view>({"input_records", "shuffle_write_bytes", "spill_disk_bytes", "output_records"});
+    constexpr auto kKept = std::to_array<std::string_view>(
+        {"input_records", "shuffle_write_bytes", "spill_disk_bytes", "output_records"});
     for (const sim::Metric& metric : sim::task_metrics()) {
       if (!std::ranges::contains(kKept, metric.name)) continue;
-      for (const sim::StageRecord& stage : attempt.application.stages) totals_[metric.name] += sim::summarize(stage, metric).total;
+      for (const sim::StageRecord& stage : attempt.application.stages)
+        totals_[metric.name] += sim::summarize(stage, metric).total;
     }
   }
   [[nodiscard]] std::string fields(const SnapshotLines& hidden) const {
@@ -151,10 +167,12 @@ class StageTotals {
 
 std::string attempt_heading(const sim::JobTaskRecord& task, std::size_t at) {
   const sim::AttemptRecord& attempt = task.attempts[at];
-  std::string text = fmt::format("task {}{}: result {}, duration_ms {}", one_line(task.task_key), at == 0 ? "" : fmt::format(" attempt {}", at),
+  std::string text = fmt::format("task {}{}: result {}, duration_ms {}", one_line(task.task_key),
+                                 at == 0 ? "" : fmt::format(" attempt {}", at),
                                  sim::result_name(attempt.result), sim::whole_ms(attempt.duration));
   if (const auto& error = attempt.error) {
-    text += fmt::format(", error {}{}", one_line(error->type), error->condition.empty() ? "" : fmt::format("[{}]", one_line(error->condition)));
+    text += fmt::format(", error {}{}", one_line(error->type),
+                        error->condition.empty() ? "" : fmt::format("[{}]", one_line(error->condition)));
     if (error->line > 0) text += fmt::format(", at {}:{}", one_line(error->file), error->line);
   }
   return text;
@@ -167,7 +185,9 @@ SnapshotLines task_lines(const sim::RunRecord& run, std::size_t room) {
   std::size_t attempts = 0;
   for (const sim::JobTaskRecord& task : run.tasks) {
     if (task.attempts.empty())
-      (++attempts <= kMostAttempts ? lines : rest).push_back(fmt::format("task {}: result {}", one_line(task.task_key), sim::result_name(task.result)));
+      (++attempts <= kMostAttempts ? lines : rest)
+          .push_back(
+              fmt::format("task {}: result {}", one_line(task.task_key), sim::result_name(task.result)));
     for (std::size_t at = 0; at < task.attempts.size(); ++at) {
       SnapshotLines& target = ++attempts <= kMostAttempts ? lines : rest;
       const SnapshotLines details = attempt_details(task.attempts[at]);
@@ -182,7 +202,9 @@ SnapshotLines task_lines(const sim::RunRecord& run, std::size_t room) {
       }
     }
   }
-  if (!rest.empty()) lines.push_back(fmt::format("more attempts: count {}, {}", attempts - kMostAttempts, hash_of_lines(rest)));
+  if (!rest.empty())
+    lines.push_back(
+        fmt::format("more attempts: count {}, {}", attempts - kMostAttempts, hash_of_lines(rest)));
   return lines;
 }
 
@@ -195,10 +217,12 @@ SnapshotLines run_lines(const sim::Record& record) {
   SnapshotLines rest;
   std::size_t room = kBytesInFull;
   for (const auto& [index, run] : std::views::enumerate(record.runs)) {
-    const bool in_full = (seen.emplace(run.job, run.result).second || last_of_job[run.job] == &run) && room > 0;
+    const bool in_full =
+        (seen.emplace(run.job, run.result).second || last_of_job[run.job] == &run) && room > 0;
     SnapshotLines& target = in_full || std::cmp_less(index, kMostRuns) ? lines : rest;
-    target.push_back(fmt::format("run {} of {}: result {}, start_ms {}, duration_ms {}", index + 1, one_line(run.job),
-                                 sim::result_name(run.result), sim::whole_ms(run.start), sim::whole_ms(run.duration)));
+    target.push_back(fmt::format("run {} of {}: result {}, start_ms {}, duration_ms {}", index + 1,
+                                 one_line(run.job), sim::result_name(run.result), sim::whole_ms(run.start),
+                                 sim::whole_ms(run.duration)));
     const SnapshotLines tasks = task_lines(run, in_full ? room : 0);
     if (in_full) {
       add_below(target, tasks);
@@ -211,7 +235,8 @@ SnapshotLines run_lines(const sim::Record& record) {
     }
     target.back() += totals.fields(tasks);
   }
-  if (!rest.empty()) lines.push_back(fmt::format("more runs: count {}, {}", rest.size(), hash_of_lines(rest)));
+  if (!rest.empty())
+    lines.push_back(fmt::format("more runs: count {}, {}", rest.size(), hash_of_lines(rest)));
   return lines;
 }
 
@@ -227,15 +252,19 @@ std::string snapshot_section(std::string_view variant, const sim::Record& record
   SnapshotLines lines = run_lines(record);
   SnapshotLines rest;
   for (std::size_t at = 0; const auto& [folder, print] : written) {
-    (at++ < kMostFolders ? lines : rest).push_back(fmt::format("wrote {}: rows {}, hash {:08x}", one_line(folder), print.rows, print.hash >> 32U));
+    (at++ < kMostFolders ? lines : rest)
+        .push_back(
+            fmt::format("wrote {}: rows {}, hash {:08x}", one_line(folder), print.rows, print.hash >> 32U));
   }
-  if (!rest.empty()) lines.push_back(fmt::format("wrote more: count {}, {}", rest.size(), hash_of_lines(rest)));
+  if (!rest.empty())
+    lines.push_back(fmt::format("wrote more: count {}, {}", rest.size(), hash_of_lines(rest)));
   std::vector<std::string> causes;
   for (const sim::Finding& finding : record.findings) {
     if (!std::ranges::contains(causes, finding.cause)) causes.push_back(finding.cause);
   }
   if (!causes.empty()) lines.push_back(fmt::format("findings: {}", fmt::join(causes, ", ")));
-  lines.insert(lines.begin(), fmt::format("{}{}", variant.empty() ? kScenarioHeading : kVariantHeading, variant));
+  lines.insert(lines.begin(),
+               fmt::format("{}{}", variant.empty() ? kScenarioHeading : kVariantHeading, variant));
   return fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 

@@ -71,7 +71,8 @@ Json process_settings(const Program& program, const DriverOptions& options,
 
 Json notebook_json(const Notebook& notebook) {
   Json cells = Json::array();
-  for (const auto& [kind, file, line, text, shown] : notebook.cells) cells.push_back({std::to_underlying(kind), file, line, text, shown});
+  for (const auto& [kind, file, line, text, shown] : notebook.cells)
+    cells.push_back({std::to_underlying(kind), file, line, text, shown});
   return {{"cells", cells}, {"sources", notebook.sources}};
 }
 
@@ -90,7 +91,8 @@ struct PastLimit : std::runtime_error {
 // Serves one Python process until it ends.
 class Conversation {
  public:
-  Conversation(const Program& program, PythonProcess& python, DriverHost& host, SparkService& spark, bool limited)
+  Conversation(const Program& program, PythonProcess& python, DriverHost& host, SparkService& spark,
+               bool limited)
       : program_(program), python_(python), host_(host), spark_(spark), limited_(limited) {}
 
   ProgramEnd run() {
@@ -127,7 +129,8 @@ class Conversation {
     // The program runs on meanwhile, so it says how much had been written before this.
     if (const Json& ends = member(message, "raw_ends"); !ends.is_null())
       forward_raw_output(ends.at(0), ends.at(1));
-    if (limited_ && (printed_ += op == "print" || op == "print_error" ? payload.size() : 0) > jail_limits::kOutputBytes) {
+    if (limited_ &&
+        (printed_ += op == "print" || op == "print_error" ? payload.size() : 0) > jail_limits::kOutputBytes) {
       throw PastLimit(fmt::format("{} MiB of output", jail_limits::kOutputBytes >> 20U));
     }
     if (op == "print") {
@@ -235,7 +238,8 @@ ProgramEnd run_driver(const Program& program, const DriverOptions& options, Driv
   try {
     return Conversation(program, *python, host, spark, launch.jail != nullptr).run();
   } catch (const PastLimit& limit) {
-    return driver_failure(program, fmt::format("The program was stopped at the sandbox's limit of {}.", limit.what()));
+    return driver_failure(program,
+                          fmt::format("The program was stopped at the sandbox's limit of {}.", limit.what()));
   } catch (const Json::exception&) {
     return driver_failure(program, "The program wrote to the driver's socket.");
   } catch (const std::out_of_range&) {

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "engine/session/session.hpp"
-#include "sim/driver/notebook.hpp"
 #include "sim/driver/installed.hpp"
+#include "sim/driver/notebook.hpp"
 
 // Runs a user's program in a Python process, and serves its calls from a session.
 namespace firedrill::sim {
@@ -27,7 +27,7 @@ struct Program {
   bool in_scenario = false;
   std::vector<std::filesystem::path> python_path;
   std::map<std::string, std::string> parameters;  // A notebook's widgets, or the :names of SQL.
-  std::shared_ptr<const Notebook> notebook;  // If set, its cells run, and `source` is only shown.
+  std::shared_ptr<const Notebook> notebook;       // If set, its cells run, and `source` is only shown.
   Installed installed;
 };
 

@@ -12,8 +12,8 @@ struct Notebook {
     enum class Kind { Python, Sql, Restart, Unsupported, Missing };
     Kind kind = Kind::Python;
     std::string file;
-    int line = 1;      // Where its text starts in that file's source.
-    std::string text;  // Code; or one SQL statement; or the name of what is unsupported or missing.
+    int line = 1;        // Where its text starts in that file's source.
+    std::string text;    // Code; or one SQL statement; or the name of what is unsupported or missing.
     bool shown = false;  // Only the last statement of a SQL cell shows its rows.
   };
   std::vector<Cell> cells;

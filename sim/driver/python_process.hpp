@@ -51,7 +51,7 @@ class PythonProcess {
   struct Exit {
     int status = 0;
     int signal = 0;
-    std::string limit;  // Of the sandbox, if it went past one.
+    std::string limit;                       // Of the sandbox, if it went past one.
     [[nodiscard]] std::string text() const;  // "was killed by signal 11"
   };
   Exit wait();

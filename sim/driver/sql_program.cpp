@@ -11,7 +11,8 @@
 namespace firedrill::sim {
 namespace {
 
-void run_sql_statement(Session& session, const std::string& text, const sql::Parameters& parameters, DriverHost& host) {
+void run_sql_statement(Session& session, const std::string& text, const sql::Parameters& parameters,
+                       DriverHost& host) {
   const PlanPtr plan = session.sql(text, parameters);
   if (plan->output().empty()) return;
   // Collected first, because show() would run the query with a limit, and so with other jobs.

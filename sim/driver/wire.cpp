@@ -66,7 +66,8 @@ class WireReader {
     }
     // Kernels rely on booleans being 0 or 1, and on the fields of a NULL being NULL.
     if (type.is(TypeKind::Boolean)) {
-      require(std::ranges::all_of(std::span(layout.values.get(), rows), [](std::byte value) { return value <= std::byte{1}; }));
+      require(std::ranges::all_of(std::span(layout.values.get(), rows),
+                                  [](std::byte value) { return value <= std::byte{1}; }));
     }
     const Column whole(std::move(layout));
     if (!type.is(TypeKind::Struct)) return whole;

@@ -88,7 +88,8 @@ class LoadedFunction final : public PythonWorker {
     } catch (const SparkError& error) {
       return {.rows = Batch::empty(output_), .error = error};
     } catch (const Json::exception&) {
-      return {.rows = Batch::empty(output_), .error = SparkError(ErrorClass::Spark, "", "The Python worker sent a malformed reply.")};
+      return {.rows = Batch::empty(output_),
+              .error = SparkError(ErrorClass::Spark, "", "The Python worker sent a malformed reply.")};
     }
   }
 

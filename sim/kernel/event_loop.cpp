@@ -14,7 +14,9 @@ EventLoop::Key EventLoop::schedule(Instant when, Callback callback) {
 
 Timer EventLoop::at(Instant when, Callback callback) { return {*this, schedule(when, std::move(callback))}; }
 
-Timer EventLoop::after(Duration delay, Callback callback) { return at(later(now_, delay), std::move(callback)); }
+Timer EventLoop::after(Duration delay, Callback callback) {
+  return at(later(now_, delay), std::move(callback));
+}
 
 void EventLoop::run_next() {
   auto event = events_.extract(events_.begin());

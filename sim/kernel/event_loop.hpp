@@ -46,7 +46,9 @@ class EventLoop {
 
   // Each ends with all events of the last instant run. On a strand they let the others run meanwhile, and
   // may throw Interrupted, unless no time is to pass.
-  void run_until(const std::function<bool()>& done) { wait(done, true); }  // Aborts if nothing can make it so.
+  void run_until(const std::function<bool()>& done) {
+    wait(done, true);
+  }  // Aborts if nothing can make it so.
   void run_for(Duration duration);
 
  private:

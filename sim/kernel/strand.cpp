@@ -2,7 +2,9 @@
 
 namespace firedrill::sim {
 
-Strand::Strand(EventLoop& loop, Callback body) : loop_(loop), body_(std::move(body)) { loop_.waiting_.push_back(this); }
+Strand::Strand(EventLoop& loop, Callback body) : loop_(loop), body_(std::move(body)) {
+  loop_.waiting_.push_back(this);
+}
 
 Strand::~Strand() {
   interrupted_ = true;
@@ -14,7 +16,9 @@ Strand::~Strand() {
   }
 }
 
-bool Strand::ready() const { return awaited_ == nullptr || (interrupted_ && interruptible_) || (*awaited_)(); }
+bool Strand::ready() const {
+  return awaited_ == nullptr || (interrupted_ && interruptible_) || (*awaited_)();
+}
 
 void Strand::resume() {
   if (thread_.joinable()) {

@@ -20,7 +20,7 @@ struct At {
   Duration offset{};  // From virtual time zero.
 };
 struct Every {
-  Duration period{};  // Positive. The first firing is one period in.
+  Duration period{};                     // Positive. The first firing is one period in.
   std::optional<Duration> routine_from;  // If set, it starts then instead, and does not stop at `until`.
 };
 struct AfterLine {
@@ -39,8 +39,8 @@ struct AfterAll {};  // Once everything before it has ended.
 
 }  // namespace trigger
 
-using Trigger = std::variant<trigger::BeforeStart, trigger::At, trigger::Every, trigger::AfterLine, trigger::AtStage,
-                             trigger::AfterRun, trigger::AfterAll>;
+using Trigger = std::variant<trigger::BeforeStart, trigger::At, trigger::Every, trigger::AfterLine,
+                             trigger::AtStage, trigger::AfterRun, trigger::AfterAll>;
 
 namespace action {
 
@@ -103,8 +103,8 @@ struct Flaky {  // From now on.
 
 }  // namespace action
 
-using Action = std::variant<action::ChangeFiles, action::ChangeClusters, action::Strike, action::StartRun, action::Repair,
-                            action::Cancel, action::EditJob, action::Flaky>;
+using Action = std::variant<action::ChangeFiles, action::ChangeClusters, action::Strike, action::StartRun,
+                            action::Repair, action::Cancel, action::EditJob, action::Flaky>;
 
 struct Event {
   Trigger trigger;

@@ -16,7 +16,10 @@ void set_all(Conf& conf, const Conf::Entries& entries) {
 
 // In local mode, shuffle files stay in the page cache and nothing crosses a network.
 NodeType local_machine(const SparkSettings& settings) {
-  return {.name = "local", .cores = settings.executor_cores, .disk = costs::kLocalFiles.total, .network = costs::kLocalFiles.total};
+  return {.name = "local",
+          .cores = settings.executor_cores,
+          .disk = costs::kLocalFiles.total,
+          .network = costs::kLocalFiles.total};
 }
 
 // The world as one program sees it.
@@ -39,7 +42,9 @@ class ProgramHost final : public DriverHost {
     const SparkSettings settings = cluster_ != nullptr ? cluster_->settings_for(conf) : local_settings(conf);
     name_application(conf);
 
-    Node& driver = cluster_ != nullptr ? cluster_->driver() : local_machines_.emplace_back(loop_, 0, "localhost", local_machine(settings));
+    Node& driver = cluster_ != nullptr
+                       ? cluster_->driver()
+                       : local_machines_.emplace_back(loop_, 0, "localhost", local_machine(settings));
     application_ = &applications_.emplace_back(surroundings(driver), settings);
     if (cluster_ != nullptr) {
       cluster_->attach(*application_, conf);
@@ -48,7 +53,8 @@ class ProgramHost final : public DriverHost {
       application_->executors().start_on(driver);
     }
     const RandomStream seeds = task_.random.derive("session").derive(sessions_.size());
-    Session& session = sessions_.emplace_back(Runtime{conf, simulation_.files, *application_, seeds}, simulation_.metastore);
+    Session& session =
+        sessions_.emplace_back(Runtime{conf, simulation_.files, *application_, seeds}, simulation_.metastore);
     if (simulation_.prepare_session) simulation_.prepare_session(session, task_.context);
     return session;
   }
@@ -78,17 +84,24 @@ class ProgramHost final : public DriverHost {
   }
 
   void print(std::string_view text) override { emit(simulation_.print, attempt_.stdout_text, text); }
-  void print_error(std::string_view text) override { emit(simulation_.print_error, attempt_.stderr_text, text); }
-  [[nodiscard]] std::vector<int> watched_lines() const override { return workspace_.observer->watched_lines(task_.key); }
+  void print_error(std::string_view text) override {
+    emit(simulation_.print_error, attempt_.stderr_text, text);
+  }
+  [[nodiscard]] std::vector<int> watched_lines() const override {
+    return workspace_.observer->watched_lines(task_.key);
+  }
   void after_line(int line) override { workspace_.observer->after_line(task_.key, line); }
 
-  void set_task_value(const std::string& key, std::string json) override { attempt_.values[key] = std::move(json); }
+  void set_task_value(const std::string& key, std::string json) override {
+    attempt_.values[key] = std::move(json);
+  }
   std::optional<std::string> task_value(const std::string& task, const std::string& key) override {
     return task_.find_value(task, key);
   }
 
  private:
-  static void emit(const std::function<void(std::string_view)>& live, std::string& kept, std::string_view text) {
+  static void emit(const std::function<void(std::string_view)>& live, std::string& kept,
+                   std::string_view text) {
     if (live) {
       live(text);
     } else {
@@ -99,8 +112,9 @@ class ProgramHost final : public DriverHost {
   void name_application(Conf& conf) {
     ApplicationRecord& application = attempt_.application;
     application.local = cluster_ == nullptr;
-    application.id = application.local ? fmt::format("local-{}", workspace_.now_micros() / 1000)
-                                       : fmt::format("app-{}-{:04}", workspace_.now_micros() / 1000, attempt_.id);
+    application.id = application.local
+                         ? fmt::format("local-{}", workspace_.now_micros() / 1000)
+                         : fmt::format("app-{}-{:04}", workspace_.now_micros() / 1000, attempt_.id);
     application.name = conf.text("spark.app.name");
     conf.set("spark.app.id", application.id);
     if (!application.local) conf.set("spark.master", "spark://driver:7077");
@@ -119,7 +133,10 @@ class ProgramHost final : public DriverHost {
             .start_micros = simulation_.start_micros,
             .running_executors = cluster_ != nullptr ? cluster_->executors() : nullptr,
             .on_worker_output = [this](std::string_view text) { print_error(text); },
-            .on_stage_progress = [this](int stage, double share) { workspace_.observer->stage_progressed(task_.key, stage, share); },
+            .on_stage_progress =
+                [this](int stage, double share) {
+                  workspace_.observer->stage_progressed(task_.key, stage, share);
+                },
             .on_driver_health = [this](bool responsive) { log_driver_health(responsive); }};
   }
 
@@ -169,7 +186,8 @@ Conf starting_conf(const Simulation& simulation, const ClusterSpec* cluster) {
   return conf;
 }
 
-ProgramEnd run_program(Workspace& workspace, const Program& program, const ProgramTask& task, AttemptRecord& attempt) {
+ProgramEnd run_program(Workspace& workspace, const Program& program, const ProgramTask& task,
+                       AttemptRecord& attempt) {
   ProgramHost host(workspace, task, attempt);
   return run_driver(program, workspace.simulation.options, host);
 }

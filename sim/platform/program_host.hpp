@@ -18,7 +18,8 @@ struct ProgramTask {
 };
 
 // On a strand. It writes into `attempt` as it goes, so a program that is interrupted leaves what it did.
-ProgramEnd run_program(Workspace& workspace, const Program& program, const ProgramTask& task, AttemptRecord& attempt);
+ProgramEnd run_program(Workspace& workspace, const Program& program, const ProgramTask& task,
+                       AttemptRecord& attempt);
 
 // A cluster's settings, and over them those of the command line. Throws SparkError.
 Conf starting_conf(const Simulation& simulation, const ClusterSpec* cluster);

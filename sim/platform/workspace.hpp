@@ -13,7 +13,9 @@ namespace firedrill::sim {
 struct Workspace {
   explicit Workspace(const Simulation& described) : simulation(described) {}
 
-  [[nodiscard]] std::int64_t now_micros() const { return micros_since_1970(simulation.start_micros, loop.now()); }
+  [[nodiscard]] std::int64_t now_micros() const {
+    return micros_since_1970(simulation.start_micros, loop.now());
+  }
   void notice(std::string text) {
     if (!std::ranges::contains(record.notices, text)) record.notices.push_back(std::move(text));
   }

@@ -6,7 +6,8 @@
 namespace firedrill::sim {
 
 std::int64_t working_ms(const RunRecord& run) {
-  const Duration pass = run.repairs.empty() ? run.duration : run.original.start + run.original.duration - run.start;
+  const Duration pass =
+      run.repairs.empty() ? run.duration : run.original.start + run.original.duration - run.start;
   return std::max<std::int64_t>(0, whole_ms(pass) - whole_ms(run.queued));
 }
 
@@ -20,7 +21,8 @@ Baseline baseline_of(std::span<const std::int64_t> durations_ms) {
   const std::int64_t median = median_of(values);
   for (std::int64_t& value : values) value = std::abs(value - median);
   const std::int64_t margin = std::max(median / 10, median_of(values) * 9 / 2);
-  return {median, std::max<std::int64_t>(0, median - margin), median + margin, static_cast<int>(values.size())};
+  return {median, std::max<std::int64_t>(0, median - margin), median + margin,
+          static_cast<int>(values.size())};
 }
 
 bool is_jump(const Baseline& baseline, std::int64_t duration_ms) {

@@ -26,7 +26,7 @@ struct Overrides {
   // Rewrites the scenario's YAML, once its bases and its variant are merged into it.
   std::function<yaml::NodePtr(const yaml::NodePtr&)> edit;
   std::vector<yaml::NodePtr> then;  // Actions, each taken once everything before it has ended.
-  std::string student;  // Whose figures an exercise is given.
+  std::string student;              // Whose figures an exercise is given.
 };
 
 struct VariantOutline {

@@ -23,7 +23,8 @@ class Confinement {
   // The existing file or folder that `path`, written at `place`, names.
   [[nodiscard]] std::filesystem::path resolve(const std::string& path, const Place& place) const;
   // The same, but none if there is no such file inside.
-  [[nodiscard]] std::optional<std::filesystem::path> find_file(const std::string& path, const Place& place) const;
+  [[nodiscard]] std::optional<std::filesystem::path> find_file(const std::string& path,
+                                                               const Place& place) const;
   // The files at or below a resolved path, by name. A link among them must stay inside too.
   [[nodiscard]] std::vector<std::filesystem::path> files_below(const std::filesystem::path& root,
                                                                const Place& place) const;

@@ -14,7 +14,8 @@ namespace {
 std::string draw_figure(const yaml::Node& rule, RandomStream random) {
   const yaml::Fields fields(rule, "what varies", {"between", "choice"});
   const yaml::Entry* kind = fields.one_of({"between", "choice"});
-  if (kind == nullptr || kind->value->items().empty()) rule.reject_as_not("{between: [LOW, HIGH]} or {choice: [A, B]}");
+  if (kind == nullptr || kind->value->items().empty())
+    rule.reject_as_not("{between: [LOW, HIGH]} or {choice: [A, B]}");
   const std::vector<yaml::NodePtr>& items = kind->value->items();
   if (kind->key->scalar == "choice") return items[random.below(items.size())]->text();
   if (items.size() != 2) kind->value->reject_as_not("[LOW, HIGH]");
@@ -48,7 +49,8 @@ class Varier {
       const std::size_t close = rest.find('}', open);
       if (close == std::string_view::npos) return text.append(rest);
       const std::string name(rest.substr(open + kOpening.size(), close - open - kOpening.size()));
-      if (!figures_.contains(name)) reject(node.place, fmt::format("exercise.vary has no {}", in_quotes(name)));
+      if (!figures_.contains(name))
+        reject(node.place, fmt::format("exercise.vary has no {}", in_quotes(name)));
       text.append(rest.substr(0, open)).append(figures_.at(name));
       rest.remove_prefix(close + 1);
     }
@@ -65,7 +67,8 @@ yaml::NodePtr vary_for(const yaml::NodePtr& root, std::string_view student) {
   if (!rules) return root;
   const RandomStream random = RandomStream(0).derive(to_lower(trim(student)));
   std::map<std::string, std::string> figures;
-  for (const auto& [name, rule] : rules->present_entries()) figures[name->text()] = draw_figure(*rule, random.derive(name->text()));
+  for (const auto& [name, rule] : rules->present_entries())
+    figures[name->text()] = draw_figure(*rule, random.derive(name->text()));
   return Varier(std::move(figures)).fill(root);
 }
 

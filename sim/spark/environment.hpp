@@ -25,7 +25,8 @@ struct Surroundings {
   ApplicationRecord& record;
   RandomStream random{0};
   std::int64_t start_micros = 0;
-  std::shared_ptr<Executors> running_executors;  // Those of other applications on the cluster, if there are any.
+  std::shared_ptr<Executors>
+      running_executors;  // Those of other applications on the cluster, if there are any.
 
   std::function<void(std::string_view text)> on_worker_output = [](std::string_view) {};
   std::function<void(int stage, double progress)> on_stage_progress = [](int, double) {};
@@ -45,7 +46,9 @@ struct Environment : Surroundings {
   }
 
   SparkSettings settings;
-  Executors& executors = *(running_executors ? running_executors : running_executors = std::make_shared<Executors>(loop, settings, record.executors));
+  Executors& executors = *(
+      running_executors ? running_executors
+                        : running_executors = std::make_shared<Executors>(loop, settings, record.executors));
   int client = 0;  // Its number among those of the executors.
   std::set<std::int64_t> caches;
   MapOutputs map_outputs;

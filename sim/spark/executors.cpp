@@ -10,7 +10,9 @@ namespace firedrill::sim {
 namespace {
 
 // The last moment, not after `limit`, of a tick that began at `origin`.
-Instant last_tick(Instant origin, Duration period, Instant limit) { return limit - (limit - origin) % period; }
+Instant last_tick(Instant origin, Duration period, Instant limit) {
+  return limit - (limit - origin) % period;
+}
 
 }  // namespace
 
@@ -44,7 +46,8 @@ void Executors::remove(Executor& executor, const ExecutorLoss& loss) {
 void Executors::restart_later(Node& node) {
   if (node.gone()) return;
   const Instant ready = later(std::max(loop_.now(), node.silent_until()), costs::kStartExecutor);
-  timers_.push_back(loop_.at(ready, [this, &node] { node.reachable() ? start_one(node) : restart_later(node); }));
+  timers_.push_back(
+      loop_.at(ready, [this, &node] { node.reachable() ? start_one(node) : restart_later(node); }));
 }
 
 void Executors::expect_timeout(Node& node) {
@@ -52,8 +55,9 @@ void Executors::expect_timeout(Node& node) {
   for (Executor& executor : on(node)) {
     if (!executor.registered) continue;
     const Instant heard = last_tick(records_[executor.id].added, settings_.heartbeat, since);
-    const Instant check = later(
-        last_tick(started_, settings_.timeout_check, later(heard, settings_.network_timeout)), settings_.timeout_check);
+    const Instant check =
+        later(last_tick(started_, settings_.timeout_check, later(heard, settings_.network_timeout)),
+              settings_.timeout_check);
     timers_.push_back(loop_.at(check, [this, &executor, since, silence = check - heard] {
       if (executor.node.reachable() || executor.node.silent_since() != since) return;
       remove(executor, {fmt::format("Executor heartbeat timed out after {} ms", whole_ms(silence)), true});

@@ -43,7 +43,10 @@ class Executors {
 
   // Ids go on from those of the `earlier` ones.
   Executors(EventLoop& loop, const SparkSettings& settings, std::vector<ExecutorRecord> earlier)
-      : loop_(loop), settings_(settings), records_(std::move(earlier)), first_id_(static_cast<int>(records_.size())) {}
+      : loop_(loop),
+        settings_(settings),
+        records_(std::move(earlier)),
+        first_id_(static_cast<int>(records_.size())) {}
 
   int join(Client client);  // Returns the client's number.
   void leave(int client);

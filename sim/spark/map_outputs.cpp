@@ -78,7 +78,9 @@ std::expected<std::vector<MapOutputs::Source>, int> MapOutputs::sources(const Sh
   if (slice.map_end - slice.map_begin == std::ssize(shuffle.outputs)) {
     if (locations.holdings.empty()) total_holdings(shuffle, locations);
     for (const auto& [executor, holding] : locations.holdings) {
-      const auto wanted = [&](const auto& before) { return before[slice.reduce_end] - before[slice.reduce_begin]; };
+      const auto wanted = [&](const auto& before) {
+        return before[slice.reduce_end] - before[slice.reduce_begin];
+      };
       sources.push_back(
           {executor, holding.first_map, Bytes{wanted(holding.bytes_before)}, wanted(holding.blocks_before)});
     }

@@ -1,10 +1,10 @@
 #include "sim/spark/settings.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <charconv>
+
+#include <fmt/format.h>
 
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
@@ -46,8 +46,9 @@ Bytes share_of(Bytes size, double share) {
 }
 
 Bytes checked_heap(Bytes heap, std::string_view key) {
-  require(heap >= costs::kSmallestHeap, fmt::format("A heap of {} is below Spark's least, {}. Raise {}.",
-                                                    spark_size_text(heap), spark_size_text(costs::kSmallestHeap), key));
+  require(heap >= costs::kSmallestHeap,
+          fmt::format("A heap of {} is below Spark's least, {}. Raise {}.", spark_size_text(heap),
+                      spark_size_text(costs::kSmallestHeap), key));
   return heap;
 }
 
@@ -61,7 +62,8 @@ Bytes heap_on(const NodeType& node, const Conf& conf, std::string_view key) {
 MemoryLayout memory_layout(const Conf& conf, Bytes heap, int cores, Bytes outside_heap) {
   const Bytes unified = share_of(heap - costs::kReservedHeap, fraction(conf, "spark.memory.fraction"));
   const Bytes storage = share_of(unified, fraction(conf, "spark.memory.storageFraction"));
-  const auto ideal_page = std::bit_ceil(static_cast<std::uint64_t>(((unified - storage) / cores / 16).count()));
+  const auto ideal_page =
+      std::bit_ceil(static_cast<std::uint64_t>(((unified - storage) / cores / 16).count()));
   const Bytes page = std::clamp(Bytes{static_cast<std::int64_t>(ideal_page)}, mebibytes(1), mebibytes(64));
   constexpr Bytes kArrayHeader{16};
   return {.heap = heap,
@@ -73,10 +75,12 @@ MemoryLayout memory_layout(const Conf& conf, Bytes heap, int cores, Bytes outsid
 
 // The container is the executor's part of the node, unless the settings give it a size.
 Bytes room_outside_heap(const Conf& conf, Bytes heap, Bytes part_of_node) {
-  const Bytes python = conf.has("spark.executor.pyspark.memory") ? conf.bytes("spark.executor.pyspark.memory") : Bytes{};
+  const Bytes python =
+      conf.has("spark.executor.pyspark.memory") ? conf.bytes("spark.executor.pyspark.memory") : Bytes{};
   if (conf.has("spark.executor.memoryOverhead")) return conf.bytes("spark.executor.memoryOverhead") + python;
   if (python == Bytes{} && !is_set(conf, "spark.executor.memoryOverheadFactor")) return part_of_node - heap;
-  return std::max(share_of(heap, conf.number("spark.executor.memoryOverheadFactor")), mebibytes(384)) + python;
+  return std::max(share_of(heap, conf.number("spark.executor.memoryOverheadFactor")), mebibytes(384)) +
+         python;
 }
 
 SparkSettings common_settings(const Conf& conf, int executor_cores) {
@@ -93,7 +97,8 @@ SparkSettings common_settings(const Conf& conf, int executor_cores) {
       .shuffle_service = conf.flag("spark.shuffle.service.enabled"),
       .bypass_threshold = small_integer(conf, "spark.shuffle.sort.bypassMergeThreshold"),
   };
-  require(settings.slots > 0, fmt::format("spark.task.cpus is more than an executor's {} cores.", executor_cores));
+  require(settings.slots > 0,
+          fmt::format("spark.task.cpus is more than an executor's {} cores.", executor_cores));
   require(settings.network_timeout > settings.heartbeat,
           "spark.network.timeout must be longer than spark.executor.heartbeatInterval.");
   if (conf.has("spark.default.parallelism")) {
@@ -120,7 +125,8 @@ struct LocalMaster {
 LocalMaster parse_master(std::string_view master) {
   if (master == "local") return {};
   const std::string complaint = fmt::format(
-      "Could not parse Master URL: '{}'. Use local, local[N], local[*] or local[N,FAILURES], with N from 1 to {}.",
+      "Could not parse Master URL: '{}'. Use local, local[N], local[*] or local[N,FAILURES], with N from 1 "
+      "to {}.",
       master, kMostLocalCores);
   constexpr std::string_view kOpening = "local[";
   require(master.starts_with(kOpening) && master.ends_with(']'), complaint);
@@ -139,9 +145,10 @@ LocalMaster parse_master(std::string_view master) {
 }  // namespace
 
 SparkSettings cluster_settings(const Conf& conf, const NodeType& driver, const NodeType& worker) {
-  const int cores = conf.has("spark.executor.cores") ? small_integer(conf, "spark.executor.cores") : worker.cores;
-  require(cores <= worker.cores,
-          fmt::format("spark.executor.cores is {}, but a {} node has only {}.", cores, worker.name, worker.cores));
+  const int cores =
+      conf.has("spark.executor.cores") ? small_integer(conf, "spark.executor.cores") : worker.cores;
+  require(cores <= worker.cores, fmt::format("spark.executor.cores is {}, but a {} node has only {}.", cores,
+                                             worker.name, worker.cores));
   SparkSettings settings = common_settings(conf, cores);
   settings.driver_heap = heap_on(driver, conf, "spark.driver.memory");
 
@@ -149,8 +156,8 @@ SparkSettings cluster_settings(const Conf& conf, const NodeType& driver, const N
   const Bytes heap = heap_on(worker, conf, "spark.executor.memory");
   settings.executors_per_node =
       static_cast<int>(std::clamp<std::int64_t>(worker.heap.count() / heap.count(), 1, worker.cores / cores));
-  settings.memory =
-      memory_layout(conf, heap, cores, room_outside_heap(conf, heap, worker.memory / settings.executors_per_node));
+  settings.memory = memory_layout(conf, heap, cores,
+                                  room_outside_heap(conf, heap, worker.memory / settings.executors_per_node));
   if (conf.has("spark.executor.instances") && small_integer(conf, "spark.executor.instances") > 0) {
     settings.most_executors = small_integer(conf, "spark.executor.instances");
   }

@@ -25,24 +25,39 @@ def plan(name, counter):
 
 def events(tasks, start=START):
     """One stage whose tasks all begin at once, on executors 1 to 4."""
-    stage = {"Stage ID": 3, "Stage Attempt ID": 0, "Stage Name": "save at job.py:9", "Number of Tasks": len(tasks)}
+    stage = {
+        "Stage ID": 3,
+        "Stage Attempt ID": 0,
+        "Stage Name": "save at job.py:9",
+        "Number of Tasks": len(tasks),
+    }
     end = start + max(each["ms"] for each in tasks)
     starts, ends = [], []
     for index, each in enumerate(tasks):
-        info = {"Task ID": index, "Index": index, "Launch Time": start, "Executor ID": str(each["executor"] or index % 4 + 1)}
+        info = {
+            "Task ID": index,
+            "Index": index,
+            "Launch Time": start,
+            "Executor ID": str(each["executor"] or index % 4 + 1),
+        }
         starts.append({"Event": "SparkListenerTaskStart", "Stage ID": 3, "Task Info": info})
         rows = [{"ID": 2, "Name": "number of output rows", "Update": "617"}]
         metrics = {
             "Disk Bytes Spilled": each["spill"],
-            "Shuffle Read Metrics": {"Remote Bytes Read": each["read"], "Total Records Read": each["read"] // 100},
+            "Shuffle Read Metrics": {
+                "Remote Bytes Read": each["read"],
+                "Total Records Read": each["read"] // 100,
+            },
         }
-        ends.append({
-            "Event": "SparkListenerTaskEnd",
-            "Stage ID": 3,
-            "Task End Reason": {"Reason": "Success"},
-            "Task Info": info | {"Finish Time": start + each["ms"], "Accumulables": rows},
-            "Task Metrics": metrics,
-        })
+        ends.append(
+            {
+                "Event": "SparkListenerTaskEnd",
+                "Stage ID": 3,
+                "Task End Reason": {"Reason": "Success"},
+                "Task Info": info | {"Finish Time": start + each["ms"], "Accumulables": rows},
+                "Task Metrics": metrics,
+            }
+        )
     return [
         {"Event": "SparkListenerLogStart", "Spark Version": "3.5.1"},
         {"Event": "SparkListenerEnvironmentUpdate", "Spark Properties": {"spark.my.token": "hunter2"}},
@@ -50,12 +65,22 @@ def events(tasks, start=START):
         {"Event": "com.example.Unknown"},
         {"Event": f"{SQL}SQLExecutionStart", "time": start, **plan("SortMergeJoin", 1)},
         {"Event": f"{SQL}SQLAdaptiveExecutionUpdate", **plan("ShuffledHashJoin", 2)},
-        {"Event": "SparkListenerJobStart", "Job ID": 7, "Stage IDs": [3], "Properties": {"spark.sql.execution.id": "5"}},
+        {
+            "Event": "SparkListenerJobStart",
+            "Job ID": 7,
+            "Stage IDs": [3],
+            "Properties": {"spark.sql.execution.id": "5"},
+        },
         {"Event": "SparkListenerStageSubmitted", "Stage Info": stage},
         *starts,
         *sorted(ends, key=lambda event: event["Task Info"]["Finish Time"]),
         {"Event": "SparkListenerStageCompleted", "Stage Info": stage | {"Completion Time": end}},
-        {"Event": "SparkListenerJobEnd", "Job ID": 7, "Completion Time": end, "Job Result": {"Result": "JobSucceeded"}},
+        {
+            "Event": "SparkListenerJobEnd",
+            "Job ID": 7,
+            "Completion Time": end,
+            "Job Result": {"Result": "JobSucceeded"},
+        },
         {"Event": f"{SQL}SQLExecutionEnd", "executionId": 5, "time": end},
         {"Event": "SparkListenerApplicationEnd", "Timestamp": end},
     ]
@@ -96,7 +121,9 @@ def spark_lz4(data):
 
 
 def zstd_frames(data):
-    return b"".join(pa.compress(data[at : at + 4096], "zstd", asbytes=True) for at in range(0, len(data), 4096))
+    return b"".join(
+        pa.compress(data[at : at + 4096], "zstd", asbytes=True) for at in range(0, len(data), 4096)
+    )
 
 
 SKEWED = [task()] * 39 + [task(60_000, 900 * MIB, spill=300 * MIB)]
@@ -153,7 +180,9 @@ def test_each_codec_gives_the_same_finding_whole_or_cut(diagnose, pack):
 
 
 def test_a_task_that_is_still_running_counts_with_its_time_so_far(diagnose):
-    log = events(SKEWED)[:-5] + [{"Event": "SparkListenerExecutorAdded", "Executor ID": "9", "Timestamp": START + 50_000}]
+    log = events(SKEWED)[:-5] + [
+        {"Event": "SparkListenerExecutorAdded", "Executor ID": "9", "Timestamp": START + 50_000}
+    ]
     (finding,) = findings(diagnose(text(log) + b'{"Event": "SparkListenerTa', "--json"))
     assert finding["cause"] == "data_skew"
     assert "had not ended after 50.0 s" in finding["evidence"]
@@ -163,7 +192,9 @@ def test_a_rolling_folder_is_read_in_the_order_of_its_numbers(firedrill):
     log = events(SKEWED)
     firedrill.write("eventlog_v2_app/appstatus_app", "")
     for part, at in enumerate(range(0, len(log), 8), 1):
-        (firedrill.folder / f"eventlog_v2_app/events_{part}_app.zstd").write_bytes(zstd_frames(text(log[at : at + 8])))
+        (firedrill.folder / f"eventlog_v2_app/events_{part}_app.zstd").write_bytes(
+            zstd_frames(text(log[at : at + 8]))
+        )
     assert causes(firedrill("diagnose", "eventlog_v2_app", "--json")) == ["data_skew"]
     (firedrill.folder / "eventlog_v2_app/events_4_app.zstd").unlink()
     assert "is missing" in firedrill("diagnose", "eventlog_v2_app").stderr
@@ -181,7 +212,9 @@ def test_a_rolling_folder_is_read_in_the_order_of_its_numbers(firedrill):
 )
 def test_a_folder_of_logs_is_a_history(firedrill, minutes, expected):
     for day, length in enumerate(minutes):
-        firedrill.write(f"logs/app-{day}", text(events([task(length * 60_000)], START + day * 86_400_000)).decode())
+        firedrill.write(
+            f"logs/app-{day}", text(events([task(length * 60_000)], START + day * 86_400_000)).decode()
+        )
     assert causes(firedrill("diagnose", "logs", "--json")) == expected
 
 

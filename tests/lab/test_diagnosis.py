@@ -51,7 +51,9 @@ def test_skew_names_the_hot_key_and_its_share(scenario):
 
 
 def test_one_flaky_task_is_named(scenario):
-    record = scenario(CHAIN + "      - flaky: {task: extract, probability: 0.4, error: connection reset}").record()
+    record = scenario(
+        CHAIN + "      - flaky: {task: extract, probability: 0.4, error: connection reset}"
+    ).record()
     assert causes(record) == ["unstable"]
     assert record["findings"][0]["place"]["task"] == "extract"
 

@@ -1,6 +1,7 @@
-#include <catch2/catch_test_macros.hpp>
 #include <string>
 #include <vector>
+
+#include <catch2/catch_test_macros.hpp>
 
 #include "engine/base/random.hpp"
 #include "sim/hardware/disk.hpp"

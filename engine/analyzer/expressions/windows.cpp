@@ -111,7 +111,8 @@ void set_frame(const ast::Frame& frame, WindowSpec& spec, const Environment& env
     fail_mismatch("RANGE_FRAME_WITHOUT_ORDER", spec_text(spec),
                   "A range window frame cannot be used in an unordered window specification.");
   }
-  if (!frame.rows && (frame.lower.kind == FrameBound::Offset || frame.upper.kind == FrameBound::Offset)) widen_decimal_key(spec, env.conf);
+  if (!frame.rows && (frame.lower.kind == FrameBound::Offset || frame.upper.kind == FrameBound::Offset))
+    widen_decimal_key(spec, env.conf);
   const auto [lower_text, lower] = add_bound(frame.lower, spec, env);
   const auto [upper_text, upper] = add_bound(frame.upper, spec, env);
   spec.frame_text = frame_words(frame.rows, lower_text, upper_text);

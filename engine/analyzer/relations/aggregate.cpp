@@ -84,7 +84,8 @@ void expand_grouping_sets(const Exprs& keys, const std::vector<std::vector<std::
     for (const std::size_t index : set) members.push_back(keys[index]);
   }
   for (const ExprPtr& value : values) {
-    const bool in_all = std::ranges::all_of(members_of_sets, [&](const Exprs& members) { return has_meaning(members, value); });
+    const bool in_all = std::ranges::all_of(
+        members_of_sets, [&](const Exprs& members) { return has_meaning(members, value); });
     grouping.keys.push_back(new_attribute({name_of(value), value->type, value->nullable || !in_all}));
   }
   grouping.set_id =

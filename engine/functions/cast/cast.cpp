@@ -24,7 +24,8 @@ TimeZone zone_for(const DataType& from, const DataType& to, const Conf& conf) {
 [[noreturn]] void reject_cast(const CallSite& site, const DataType& to, CastMode mode) {
   const DataType& from = site.type(0);
   const std::string what = fmt::format("cannot cast {} to {}", quoted_type(from), quoted_type(to));
-  if (mode != CastMode::Legacy && ((from.is_numeric() && to.is(Date)) || (from.is(Date) && to.is_numeric()))) {
+  if (mode != CastMode::Legacy &&
+      ((from.is_numeric() && to.is(Date)) || (from.is(Date) && to.is_numeric()))) {
     site.mismatch(
         "CAST_WITH_FUNC_SUGGESTION",
         fmt::format("{}.\nTo convert values from {} to {}, you can use the functions `{}` instead.", what,

@@ -20,7 +20,8 @@ inline CastMode cast_mode(const Conf& conf) { return conf.ansi() ? CastMode::Ans
 // A cast that the user wrote. Throws DATATYPE_MISMATCH if the mode has no such cast.
 ExprPtr explicit_cast(const ExprPtr& value, const DataType& type, CastMode mode, const Conf& conf);
 // A cast that the analyzer adds; `value` itself if it has the type already.
-ExprPtr implicit_cast(const ExprPtr& value, const DataType& type, const Conf& conf, const OriginPtr& origin = nullptr);
+ExprPtr implicit_cast(const ExprPtr& value, const DataType& type, const Conf& conf,
+                      const OriginPtr& origin = nullptr);
 // As INSERT casts a value for the table's column `name`, under the ANSI store assignment policy.
 ExprPtr cast_for_insert(const ExprPtr& value, const DataType& type, const std::string& name,
                         const Conf& conf);

@@ -23,7 +23,8 @@ Column convert_rows(const Column& values, const DataType& to, const Convert& con
   });
   if (rejected.empty()) return result.with_nulls_of(values);
   Column::Layout layout = result.layout();
-  layout.validity = make_validity(values.size(), [&](std::int64_t row) { return values.is_valid(row) && !rejected[row]; });
+  layout.validity =
+      make_validity(values.size(), [&](std::int64_t row) { return values.is_valid(row) && !rejected[row]; });
   return Column(std::move(layout));
 }
 
@@ -45,7 +46,8 @@ decltype(auto) with_integer_type(const DataType& type, Visit&& visit) {
 template <class In, class Function>
 Column map_values(const Column& values, const DataType& to, const Function& function) {
   const In* const input = values.data<In>();
-  return generate_column<std::invoke_result_t<Function, In>>(to, values.size(), [&](std::int64_t row) { return function(input[row]); })
+  return generate_column<std::invoke_result_t<Function, In>>(
+             to, values.size(), [&](std::int64_t row) { return function(input[row]); })
       .with_nulls_of(values);
 }
 

@@ -42,15 +42,19 @@ std::string quoted_type(const DataType& type) { return '"' + type.sql_name() + '
 
 void fail_overflow(std::string_view what, std::string_view alternative) {
   const std::string advice =
-      alternative.empty() ? "" : fmt::format(" Use '{}' to tolerate overflow and return NULL instead.", alternative);
+      alternative.empty()
+          ? ""
+          : fmt::format(" Use '{}' to tolerate overflow and return NULL instead.", alternative);
   fail(ErrorClass::Arithmetic, "ARITHMETIC_OVERFLOW", fmt::format("{}.{} {}", what, advice, kAnsiAdvice));
 }
 
 void fail_interval_overflow(std::string_view alternative) {
-  fail(ErrorClass::Arithmetic, fmt::format("INTERVAL_ARITHMETIC_OVERFLOW.WITH{}_SUGGESTION", alternative.empty() ? "OUT" : ""),
+  fail(ErrorClass::Arithmetic,
+       fmt::format("INTERVAL_ARITHMETIC_OVERFLOW.WITH{}_SUGGESTION", alternative.empty() ? "OUT" : ""),
        "Integer overflow while operating with intervals. " +
-           (alternative.empty() ? "Try devising appropriate values for the interval parameters."
-                                : fmt::format("Use `{}` to tolerate overflow and return NULL instead.", alternative)));
+           (alternative.empty()
+                ? "Try devising appropriate values for the interval parameters."
+                : fmt::format("Use `{}` to tolerate overflow and return NULL instead.", alternative)));
 }
 
 void fail_decimal_range(std::string_view value, const DataType& type) {
@@ -67,12 +71,15 @@ void fail_cast_overflow(const Column& values, std::int64_t row, const DataType& 
 }
 
 void fail_cast_input(const Column& values, std::int64_t row, const DataType& to) {
-  fail(to.is_numeric() ? ErrorClass::NumberFormat : to.is_datetime() ? ErrorClass::DateTime : ErrorClass::Runtime,
+  fail(to.is_numeric()    ? ErrorClass::NumberFormat
+       : to.is_datetime() ? ErrorClass::DateTime
+                          : ErrorClass::Runtime,
        "CAST_INVALID_INPUT",
-       fmt::format("The value {} of the type {} cannot be cast to {} because it is malformed. Correct the value "
-                   "as per the syntax, or change its target type. Use `try_cast` to tolerate malformed input and "
-                   "return NULL instead.",
-                   sql_value(values, row), quoted_type(values.type()), quoted_type(to)));
+       fmt::format(
+           "The value {} of the type {} cannot be cast to {} because it is malformed. Correct the value "
+           "as per the syntax, or change its target type. Use `try_cast` to tolerate malformed input and "
+           "return NULL instead.",
+           sql_value(values, row), quoted_type(values.type()), quoted_type(to)));
 }
 
 }  // namespace firedrill

@@ -16,13 +16,15 @@ namespace {
   const std::string_view text = texts.text(row);
   if (to.is_ansi_interval()) {
     fail(ErrorClass::IllegalArgument, "INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING",
-         fmt::format("Error parsing '{}' to interval. It does not match the format of {}.", text, to.simple_name()));
+         fmt::format("Error parsing '{}' to interval. It does not match the format of {}.", text,
+                     to.simple_name()));
   }
   const std::optional<BigDecimal> number = to.is(TypeKind::Decimal) ? BigDecimal::parse(text) : std::nullopt;
   if (!number) fail_cast_input(texts, row, to);
   if (number->whole_digits() <= DataType::kMaxPrecision) fail_decimal_range(number->text(), to);
-  fail(ErrorClass::Arithmetic, "NUMERIC_OUT_OF_SUPPORTED_RANGE",
-       fmt::format("The value {} cannot be interpreted as a numeric since it has more than 38 digits.", text));
+  fail(
+      ErrorClass::Arithmetic, "NUMERIC_OUT_OF_SUPPORTED_RANGE",
+      fmt::format("The value {} cannot be interpreted as a numeric since it has more than 38 digits.", text));
 }
 
 std::optional<std::int64_t> timestamp_or_time_of_day(std::string_view text, const Converter& converter) {
@@ -65,12 +67,16 @@ Column from_text(const Column& texts, const DataType& to, const Converter& conve
     case DayTimeInterval:
       return narrow_longs(parse_as(Long, [&](Text text) { return parse_ansi_interval(text, to); }), to);
     case CalendarInterval:
-      return parse_as(to, [](Text text) { return parse_units_interval(text).transform([](const UnitsInterval& parsed) { return parsed.value; }); });
+      return parse_as(to, [](Text text) {
+        return parse_units_interval(text).transform([](const UnitsInterval& parsed) { return parsed.value; });
+      });
     default:
-      return narrow_longs(parse_as(Long, [legacy, width = to.fixed_width()](Text text) {
+      return narrow_longs(parse_as(Long,
+                                   [legacy, width = to.fixed_width()](Text text) {
                                      const std::optional<std::int64_t> value = parse_integer(text, legacy);
                                      return value && fits_width(*value, width) ? value : std::nullopt;
-                                   }), to);
+                                   }),
+                          to);
   }
 }
 

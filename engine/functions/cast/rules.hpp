@@ -6,7 +6,7 @@
 namespace firedrill {
 
 bool can_cast(const DataType& from, const DataType& to, CastMode mode);
-bool can_store(const DataType& from, const DataType& to);      // Under the ANSI store assignment policy.
+bool can_store(const DataType& from, const DataType& to);         // Under the ANSI store assignment policy.
 bool is_lossless_cast(const DataType& from, const DataType& to);  // Spark's up-cast.
 bool cast_may_give_null(const DataType& from, const DataType& to);
 

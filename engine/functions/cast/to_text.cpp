@@ -50,7 +50,8 @@ struct ValueWriter {
       case Double:
         return double_text(values.at<double>(row));
       case Decimal:
-        return (style == TextStyle::LegacyCast ? java_decimal_text : decimal_text)(values.at<Int128>(row), values.type().scale());
+        return (style == TextStyle::LegacyCast ? java_decimal_text : decimal_text)(values.at<Int128>(row),
+                                                                                   values.type().scale());
       case Date:
         return date_text(values.at<std::int32_t>(row));
       case Timestamp:
@@ -64,7 +65,9 @@ struct ValueWriter {
         return calendar_interval_text(values.at<firedrill::CalendarInterval>(row));
       default:
         if (values.type().is(String) || style != TextStyle::Show) return std::string(values.text(row));
-        return fmt::format("[{:02X}]", fmt::join(std::span(values.data<std::uint8_t>() + values.begin(row), values.length(row)), " "));
+        return fmt::format(
+            "[{:02X}]",
+            fmt::join(std::span(values.data<std::uint8_t>() + values.begin(row), values.length(row)), " "));
     }
   }
 };

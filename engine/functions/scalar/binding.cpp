@@ -31,7 +31,8 @@ ExprPtr bind_signature(CallSite& site, const Signature& signature, Kernel kernel
   Exprs defaults;
   for (const auto& value : signature.defaults) {
     const auto* number = std::get_if<std::int32_t>(&value);
-    defaults.push_back(number != nullptr ? integer_literal(*number) : string_literal(std::get<const char*>(value)));
+    defaults.push_back(number != nullptr ? integer_literal(*number)
+                                         : string_literal(std::get<const char*>(value)));
   }
   add_defaults(site, signature.inputs.size() - defaults.size(), defaults);
   if (!signature.shown_as.empty()) site.display = shown_as(std::string(signature.shown_as));
@@ -69,7 +70,8 @@ void require_number(CallSite& site, std::size_t index) {
 }
 
 ExprPtr call_at(const CallSite& site, std::string_view name, Exprs arguments) {
-  CallSite inner{.name = std::string(name), .arguments = std::move(arguments), .conf = site.conf, .origin = site.origin};
+  CallSite inner{
+      .name = std::string(name), .arguments = std::move(arguments), .conf = site.conf, .origin = site.origin};
   return bind_function(*builtin_functions().find(name), inner);
 }
 
@@ -86,7 +88,8 @@ Display shown_as(std::string name) {
 
 void require_orderable(const CallSite& site, const DataType& type, std::string_view function) {
   if (type.is_orderable()) return;
-  site.mismatch("INVALID_ORDERING_TYPE", fmt::format("The `{}` does not support ordering on type {}.", function, quoted_type(type)));
+  site.mismatch("INVALID_ORDERING_TYPE",
+                fmt::format("The `{}` does not support ordering on type {}.", function, quoted_type(type)));
 }
 
 Kernel tolerant(Kernel kernel) {
@@ -106,7 +109,8 @@ Binder try_form(Binder strict) {
     Call& call = std::get<Call>(bound.node);
     ScalarFunction function = *call.function;
     function.kernel = tolerant(std::move(function.kernel));
-    function.nulls = function.nulls <= Nulls::PropagateOrProduce ? Nulls::PropagateOrProduce : Nulls::Possible;
+    function.nulls =
+        function.nulls <= Nulls::PropagateOrProduce ? Nulls::PropagateOrProduce : Nulls::Possible;
     function.can_fail = false;
     if (call.name != site.name) function.display = nullptr;
     call = {site.name, std::make_shared<const ScalarFunction>(std::move(function))};

@@ -45,7 +45,9 @@ Binder plain(Signature signature, Result (*function)(In...)) {
   return with_kernel(std::move(signature), kernel_of(function));
 }
 
-constexpr Nulls nullable_if(bool makes_nulls) { return makes_nulls ? Nulls::PropagateOrProduce : Nulls::Propagate; }
+constexpr Nulls nullable_if(bool makes_nulls) {
+  return makes_nulls ? Nulls::PropagateOrProduce : Nulls::Propagate;
+}
 
 // Checks the count, and fills in the optional arguments that were left out.
 void add_defaults(CallSite& site, std::size_t required, const Exprs& defaults);
@@ -73,6 +75,7 @@ std::optional<std::string> constant_text(CallSite& site, std::size_t index);
 // A few functions have one name in SQL and another in the DataFrame API.
 inline bool is_written_in_sql(const CallSite& site) { return site.origin && site.origin->sql; }
 
-[[noreturn]] void fail_parameter(ErrorClass type, Text sub_condition, Text parameter, Text function, Text detail);
+[[noreturn]] void fail_parameter(ErrorClass type, Text sub_condition, Text parameter, Text function,
+                                 Text detail);
 
 }  // namespace firedrill::scalars

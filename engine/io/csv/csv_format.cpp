@@ -43,14 +43,16 @@ class CsvRecords final : public RecordSource {
   void hold_with_short_line_ends(std::string_view text) {
     std::string_view line_end = options_.line_separator;
     if (line_end.size() == 1) line_end_ = line_end[0];
-    if (const std::size_t first = text.find_first_of("\r\n"); line_end.empty() && first != std::string_view::npos) {
+    if (const std::size_t first = text.find_first_of("\r\n");
+        line_end.empty() && first != std::string_view::npos) {
       line_end = text.substr(first, text.substr(first).starts_with("\r\n") ? 2 : 1);
     }
     if (line_end.empty() || line_end == std::string_view(&line_end_, 1)) {
       rest_ = text;
       return;
     }
-    for (const auto line : std::views::split(text, line_end)) shortened_.append(std::string_view(line)) += line_end_;
+    for (const auto line : std::views::split(text, line_end))
+      shortened_.append(std::string_view(line)) += line_end_;
     shortened_.pop_back();
     rest_ = shortened_;
   }
@@ -71,8 +73,8 @@ class CsvRecords final : public RecordSource {
   std::string_view rest_;
 };
 
-void check_header(std::string_view header, const Schema& stored, const Schema& wanted, const CsvOptions& options,
-                  const Conf& conf) {
+void check_header(std::string_view header, const Schema& stored, const Schema& wanted,
+                  const CsvOptions& options, const Conf& conf) {
   CsvTokenizer tokenizer(options);
   const std::span<const std::string_view> names = tokenizer.split(header);
   const bool pruned = options.prune_columns && wanted.size() < stored.size();
@@ -83,8 +85,8 @@ void check_header(std::string_view header, const Schema& stored, const Schema& w
   }
   if (conforms) return;
   fail(ErrorClass::IllegalArgument, "",
-       fmt::format("CSV header does not conform to the schema.\n Header: {}\n Schema: {}", fmt::join(names, ", "),
-                   fmt::join(stored | std::views::transform(&Field::name), ", ")));
+       fmt::format("CSV header does not conform to the schema.\n Header: {}\n Schema: {}",
+                   fmt::join(names, ", "), fmt::join(stored | std::views::transform(&Field::name), ", ")));
 }
 
 StreamPtr read_csv(OpenSplit split) {
@@ -97,14 +99,16 @@ StreamPtr read_csv(OpenSplit split) {
     const std::optional<std::string_view> header = records->next();
     if (header && !options.enforce_schema) check_header(*header, stored, wanted, options, split.conf);
   }
-  return parse_records(std::move(split), std::move(records), std::make_unique<CsvParser>(options, stored, wanted),
-                       std::move(corrupt_column));
+  return parse_records(std::move(split), std::move(records),
+                       std::make_unique<CsvParser>(options, stored, wanted), std::move(corrupt_column));
 }
 
 std::optional<Schema> infer_csv_schema(const FileTable& table, Runtime& runtime) {
   if (table.files.empty()) return std::nullopt;
   const CsvOptions options(table.options, runtime.conf, CsvOptions::Use::Read);
-  const auto open = [options](const OpenSplit& split) { return std::make_unique<CsvRecords>(split, options); };
+  const auto open = [options](const OpenSplit& split) {
+    return std::make_unique<CsvRecords>(split, options);
+  };
   const std::optional<std::string> first = find_first_record(table, runtime, open);
   if (!first) return Schema();
   const Schema columns = csv_columns(*first, options, runtime.conf);
@@ -141,7 +145,8 @@ OutputFormat prepare_csv_write(const Schema& schema, const Options& given, const
     }
   };
   const std::string extension = OptionReader(given).text("extension", "csv");
-  if (extension.size() != 3 || !std::ranges::all_of(extension, [](unsigned char c) { return std::isalpha(c) != 0; })) {
+  if (extension.size() != 3 ||
+      !std::ranges::all_of(extension, [](unsigned char c) { return std::isalpha(c) != 0; })) {
     fail(ErrorClass::IllegalArgument, "INVALID_PARAMETER_VALUE.EXTENSION",
          fmt::format("Invalid extension: {}. It must be exactly 3 letters.", backquoted(extension)));
   }
@@ -153,9 +158,10 @@ OutputFormat prepare_csv_write(const Schema& schema, const Options& given, const
 const FileFormat kCsvFormat{
     .name = "csv",
     .title = "CSV",
-    .holds = [](const DataType& type) {
-      return !type.is_nested() && !type.is(TypeKind::Null) && !type.is(TypeKind::CalendarInterval);
-    },
+    .holds =
+        [](const DataType& type) {
+          return !type.is_nested() && !type.is(TypeKind::Null) && !type.is(TypeKind::CalendarInterval);
+        },
     .check_read = check_csv_read,
     .infer_schema = infer_csv_schema,
     .read = read_csv,

@@ -35,7 +35,8 @@ void CsvTypeLearner::learn(std::string_view record) {
   for (const auto& [column, text] : std::views::zip(columns_, tokenizer_.split(record, columns_.size()))) {
     if (column.type.is(TypeKind::String) || text.empty() || text == options_.null_value) continue;
     const DataType type = type_of(text, column.type);
-    if (type.kind() != column.type.kind() || type.is(TypeKind::Decimal)) column.type = wider(column.type, type);
+    if (type.kind() != column.type.kind() || type.is(TypeKind::Decimal))
+      column.type = wider(column.type, type);
   }
 }
 
@@ -88,7 +89,8 @@ DataType CsvTypeLearner::wider(const DataType& a, const DataType& b) const {
   if (a == b || b.is(TypeKind::Null)) return a;
   if (a.is(TypeKind::Null)) return b;
   if (a.is_numeric() && b.is_numeric()) return wider_inferred_number(a, b);
-  const bool all_timestamps = a.is_datetime() && b.is_datetime() && options_.formats.dates_read_as_timestamps();
+  const bool all_timestamps =
+      a.is_datetime() && b.is_datetime() && options_.formats.dates_read_as_timestamps();
   return all_timestamps ? TypeKind::Timestamp : TypeKind::String;
 }
 

@@ -10,7 +10,8 @@
 
 namespace firedrill {
 
-// The columns that the first record makes, all strings: its values if it is a header, else _c0, _c1 and so on.
+// The columns that the first record makes, all strings: its values if it is a header, else _c0, _c1 and so
+// on.
 Schema csv_columns(std::string_view first_record, const CsvOptions& options, const Conf& conf);
 
 // Finds the narrowest type of each column, as Spark's CSVInferSchema does.

@@ -21,7 +21,8 @@ std::string unescape_separator(std::string_view text) {
     } else if (++at < text.size() && kLetters.contains(text[at])) {
       separator += kMeanings[kLetters.find(text[at])];
     } else {
-      fail(ErrorClass::IllegalArgument, "", fmt::format("Unsupported special character for delimiter: {}", text));
+      fail(ErrorClass::IllegalArgument, "",
+           fmt::format("Unsupported special character for delimiter: {}", text));
     }
   }
   return separator;
@@ -53,7 +54,8 @@ CsvOptions::CsvOptions(const Options& options, const Conf& conf, Use use) : form
       reader.flag("columnPruning", !multi_line && conf.flag("spark.sql.csv.parser.columnPruning.enabled"));
   reader.refuse("singleVariantColumn");
   reader.refuse_unless("unescapedQuoteHandling", {"STOP_AT_DELIMITER", "STOP_AT_CLOSING_QUOTE"});
-  stop_at_closing_quote = equals_ignoring_case(reader.text("unescapedQuoteHandling", ""), "STOP_AT_CLOSING_QUOTE");
+  stop_at_closing_quote =
+      equals_ignoring_case(reader.text("unescapedQuoteHandling", ""), "STOP_AT_CLOSING_QUOTE");
   max_columns = reader.integer("maxColumns", 20480);
   max_characters = reader.integer("maxCharsPerColumn", -1);
   nan = reader.text("nanValue", "NaN");

@@ -3,7 +3,8 @@
 namespace firedrill {
 
 CsvWriter::CsvWriter(CsvOptions options) : options_(std::move(options)) {
-  for (const char letter : {'\n', '\r', options_.separator[0]}) may_need_quotes_[static_cast<unsigned char>(letter)] = true;
+  for (const char letter : {'\n', '\r', options_.separator[0]})
+    may_need_quotes_[static_cast<unsigned char>(letter)] = true;
   may_need_quotes_[static_cast<unsigned char>(options_.quote)] = options_.quote_if_quoted;
   if (options_.comment == '\0') options_.comment = '#';  // Spark's writer guards it even when none is set.
 }
@@ -36,11 +37,12 @@ Column CsvWriter::texts_of(const Column& values) {
     bool is_first = true;
     const auto add = [&](std::string_view mark, const Column& part, std::int64_t at) {
       const std::string_view value = part.is_valid(at) ? part.text(at) : options_.null_value;
-      if (!std::exchange(is_first, false)) text.append(mark).append(part.is_null(at) && value.empty() ? "" : " ");
+      if (!std::exchange(is_first, false))
+        text.append(mark).append(part.is_null(at) && value.empty() ? "" : " ");
       text += value;
     };
-    for (std::int64_t at = type.is_list() ? values.begin(row) : row; at < (type.is_list() ? values.end(row) : row + 1);
-         ++at) {
+    for (std::int64_t at = type.is_list() ? values.begin(row) : row;
+         at < (type.is_list() ? values.end(row) : row + 1); ++at) {
       for (std::size_t index = 0; index < parts.size(); ++index) {
         add(type.is(TypeKind::Map) && index == 1 ? " ->" : ",", parts[index], at);
       }
@@ -64,7 +66,8 @@ void CsvWriter::write_row(std::int64_t row, std::string& out) const {
 }
 
 bool CsvWriter::needs_quotes(std::string_view text, bool is_first) const {
-  if (options_.quote_all || text[0] == options_.quote || (is_first && text[0] == options_.comment)) return true;
+  if (options_.quote_all || text[0] == options_.quote || (is_first && text[0] == options_.comment))
+    return true;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (may_need_quotes_[static_cast<unsigned char>(text[at])] &&
         (text[at] != options_.separator[0] || text.substr(at).starts_with(options_.separator))) {

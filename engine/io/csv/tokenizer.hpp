@@ -26,7 +26,9 @@ class CsvTokenizer {
  private:
   void read_values(std::string_view text, int line_end, std::size_t most);
   [[nodiscard]] bool at_separator(const char* at) const;
-  [[nodiscard]] bool at_value_end(const char* at) const { return at == end_ || *at == line_end_ || at_separator(at); }
+  [[nodiscard]] bool at_value_end(const char* at) const {
+    return at == end_ || *at == line_end_ || at_separator(at);
+  }
   void skip_spaces();
   std::string_view read_plain();
   std::string_view read_quoted();

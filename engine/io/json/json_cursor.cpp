@@ -10,7 +10,8 @@
 namespace firedrill {
 namespace {
 
-constexpr std::string_view kNonNumericNumbers[] = {"NaN", "Infinity", "+Infinity", "+INF", "-Infinity", "-INF"};
+constexpr std::string_view kNonNumericNumbers[] = {"NaN",  "Infinity",  "+Infinity",
+                                                   "+INF", "-Infinity", "-INF"};
 
 // Bytes that need no second look inside a string.
 constexpr auto kPlainInString = [] {
@@ -20,8 +21,8 @@ constexpr auto kPlainInString = [] {
 }();
 
 bool is_name_character(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || std::string_view("_$@#*+-").contains(letter) ||
-         static_cast<unsigned char>(letter) >= 0x80;
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+         std::string_view("_$@#*+-").contains(letter) || static_cast<unsigned char>(letter) >= 0x80;
 }
 
 }  // namespace
@@ -125,7 +126,8 @@ void JsonCursor::read_escape() {
   } else if (letter == 'u') {
     char32_t code_point = read_hex_unit();
     if (const char* const after = at_; is_surrogate(code_point)) {
-      const std::optional<char32_t> joined = accept("\\u") ? join_surrogates(code_point, read_hex_unit()) : std::nullopt;
+      const std::optional<char32_t> joined =
+          accept("\\u") ? join_surrogates(code_point, read_hex_unit()) : std::nullopt;
       if (!joined) at_ = after;
       code_point = joined.value_or(U'?');
     }
@@ -163,7 +165,8 @@ JsonNumber JsonCursor::read_number() {
     }
     throw JsonSyntaxError("a value is missing or unknown");
   }
-  if (*digits == '0' && at_ - digits > 1 && !syntax_.leading_zeros) throw JsonSyntaxError("a number has a leading zero");
+  if (*digits == '0' && at_ - digits > 1 && !syntax_.leading_zeros)
+    throw JsonSyntaxError("a number has a leading zero");
   const char* const after_integer = at_;
   if (accept(".") && !skip_digits()) throw JsonSyntaxError("a number ends in a point");
   if (accept("e") || accept("E")) {

@@ -41,8 +41,8 @@ struct JsonNumber {
   [[nodiscard]] double as_double() const;
 };
 
-// Walks over JSON text and builds nothing. Every method throws JsonSyntaxError. A view that it gives is valid until
-// the next one. What follows the first value is never looked at, as in Spark.
+// Walks over JSON text and builds nothing. Every method throws JsonSyntaxError. A view that it gives is valid
+// until the next one. What follows the first value is never looked at, as in Spark.
 class JsonCursor {
  public:
   static constexpr int kMaxDepth = 1000;  // Jackson's.
@@ -68,7 +68,9 @@ class JsonCursor {
   std::string_view skip();  // Any value. Gives its text as it stands.
 
  private:
-  bool skip_blanks() { return (at_ != end_ && *at_ > '/') || (at_ != end_ && *at_ == '"') || skip_some_blanks(); }
+  bool skip_blanks() {
+    return (at_ != end_ && *at_ > '/') || (at_ != end_ && *at_ == '"') || skip_some_blanks();
+  }
   bool skip_some_blanks();
   char next_mark();
   bool enter(char closer);

@@ -23,8 +23,10 @@ RecordSourcePtr open_json_records(const OpenSplit& split) {
 
 StreamPtr read_json(OpenSplit split) {
   std::string corrupt_column = corrupt_column_name(split.table.options, split.conf);
-  const DataType row_type = DataType::struct_of(without_corrupt_column(schema_of(split.columns), corrupt_column));
-  auto parser = std::make_unique<JsonParser>(row_type, split.table.options, split.conf, JsonParser::Origin::File);
+  const DataType row_type =
+      DataType::struct_of(without_corrupt_column(schema_of(split.columns), corrupt_column));
+  auto parser =
+      std::make_unique<JsonParser>(row_type, split.table.options, split.conf, JsonParser::Origin::File);
   RecordSourcePtr records = open_json_records(split);
   return parse_records(std::move(split), std::move(records), std::move(parser), std::move(corrupt_column));
 }
@@ -34,12 +36,14 @@ std::optional<Schema> infer_json_schema(const FileTable& table, Runtime& runtime
   const JsonTypeLearner blank(table.options, runtime.conf);
   JsonTypeLearner all = blank;
   const auto make_learner = [blank] { return std::make_unique<JsonTypeLearner>(blank); };
-  for (const DataType& learned : learn_types(table, runtime, open_json_records, make_learner)) all.merge(learned);
+  for (const DataType& learned : learn_types(table, runtime, open_json_records, make_learner))
+    all.merge(learned);
   return all.finished(all.type()).value_or(DataType()).fields();
 }
 
 void check_json_read(const Options& options, const Schema& schema, const Conf& conf) {
-  const DataType row_type = DataType::struct_of(without_corrupt_column(schema, corrupt_column_name(options, conf)));
+  const DataType row_type =
+      DataType::struct_of(without_corrupt_column(schema, corrupt_column_name(options, conf)));
   if (!has_only_string_keys(row_type)) not_supported("reading JSON into a map whose keys are not strings");
   const JsonParser checked(row_type, options, conf, JsonParser::Origin::File);
   json_charset(options);

@@ -21,7 +21,8 @@ DataType JsonTypeLearner::wider(const DataType& a, const DataType& b) const {
   if (a.is_numeric() && b.is_numeric()) return wider_inferred_number(a, b);
   if (a.kind() != b.kind()) return TypeKind::String;
   if (a.is(TypeKind::Array)) return DataType::array(wider(a.element(), b.element()));
-  // Spark takes such structs for one type. In any others, "id" and "ID" are two fields, which it then refuses.
+  // Spark takes such structs for one type. In any others, "id" and "ID" are two fields, which it then
+  // refuses.
   const bool are_twins = !case_sensitive_ && std::ranges::equal(a.fields(), b.fields(), differ_only_in_case);
   Schema fields;
   auto other = b.fields().begin();
@@ -39,7 +40,7 @@ JsonTypeLearner::JsonTypeLearner(const Options& options, const Conf& conf)
       formats_(options, conf),
       mode_(parse_mode(options)),
       corrupt_column_(corrupt_column_name(options, conf)),
- case_sensitive_(conf.case_sensitive()) {
+      case_sensitive_(conf.case_sensitive()) {
   const OptionReader reader(options);
   primitives_as_string_ = reader.flag("primitivesAsString", false);
   prefers_decimal_ = reader.flag("prefersDecimal", false);
@@ -61,7 +62,8 @@ void JsonTypeLearner::learn(std::string_view record) {
 }
 
 void JsonTypeLearner::learn_malformed(std::string_view record, std::string reason) {
-  if (mode_ == ParseMode::FailFast) throw fail_fast_error({.text = std::string(record), .reason = std::move(reason)});
+  if (mode_ == ParseMode::FailFast)
+    throw fail_fast_error({.text = std::string(record), .reason = std::move(reason)});
   if (mode_ == ParseMode::Permissive) merge(DataType::struct_of({{corrupt_column_, TypeKind::String}}));
 }
 
@@ -81,7 +83,8 @@ DataType JsonTypeLearner::read_type(JsonCursor& cursor) {
   }
   if (kind != JsonKind::Object) return read_plain_type(cursor, kind);
   Schema fields;
-  cursor.for_each_field([&](std::string_view name) { fields.push_back({std::string(name), read_type(cursor)}); });
+  cursor.for_each_field(
+      [&](std::string_view name) { fields.push_back({std::string(name), read_type(cursor)}); });
   std::ranges::stable_sort(fields, {}, &Field::name);
   return DataType::struct_of(std::move(fields));
 }
@@ -110,9 +113,8 @@ bool JsonTypeLearner::fits(JsonCursor& cursor, const DataType& type) {
     const Schema& fields = type.fields();
     std::bitset<512> seen;  // A name that comes twice makes two fields.
     cursor.for_each_field([&](std::string_view name) {
-      const auto field = std::ranges::lower_bound(fields, name, {}, [](const Field& known) -> std::string_view {
-        return known.name;
-      });
+      const auto field = std::ranges::lower_bound(
+          fields, name, {}, [](const Field& known) -> std::string_view { return known.name; });
       const std::size_t bit = (field - fields.begin()) % seen.size();
       const bool is_known = field != fields.end() && field->name == name && !seen[bit];
       is_known ? void(seen.set(bit)) : void(cursor.skip());
@@ -131,9 +133,12 @@ bool JsonTypeLearner::fits(JsonCursor& cursor, const DataType& type) {
 }
 
 std::optional<DataType> JsonTypeLearner::finished(const DataType& type) const {
-  if (type.is(TypeKind::Null)) return drop_all_null_ ? std::nullopt : std::optional<DataType>(TypeKind::String);
+  if (type.is(TypeKind::Null))
+    return drop_all_null_ ? std::nullopt : std::optional<DataType>(TypeKind::String);
   if (type.is(TypeKind::Array)) {
-    return finished(type.element()).transform([](const DataType& element) { return DataType::array(element); });
+    return finished(type.element()).transform([](const DataType& element) {
+      return DataType::array(element);
+    });
   }
   if (!type.is(TypeKind::Struct)) return type;
   Schema fields;

@@ -61,7 +61,8 @@ void JsonParser::parse(std::string_view record) {
 }
 
 void JsonParser::add_unreadable(std::string_view record, std::string reason) {
-  bad_.push_back({.row = rows_.size(), .text = std::string(record), .reason = std::move(reason), .is_unreadable = true});
+  bad_.push_back(
+      {.row = rows_.size(), .text = std::string(record), .reason = std::move(reason), .is_unreadable = true});
   if (!rows_.type().is(TypeKind::Struct)) return rows_.append_null();
   for (std::size_t field = 0; field < finder_.children.size(); ++field) rows_.child(field).append_null();
   rows_.end_nested();

@@ -13,12 +13,12 @@ namespace firedrill {
 
 bool has_only_string_keys(const DataType& type);  // In every map, as the parser needs.
 
-// Reads records straight into columns. As in Spark, a value of the wrong type becomes NULL and makes its record
-// malformed, while the record's other fields stay.
+// Reads records straight into columns. As in Spark, a value of the wrong type becomes NULL and makes its
+// record malformed, while the record's other fields stay.
 class JsonParser final : public RecordParser {
  public:
   enum class Origin {
-    File,      // An array gives a row for each element; a string column gets other values exactly as they stand.
+    File,  // An array gives a row for each element; a string column gets other values exactly as they stand.
     Function,  // One row for each record, which is NULL for blank text.
   };
   JsonParser(const DataType& row_type, const Options& options, const Conf& conf, Origin origin);

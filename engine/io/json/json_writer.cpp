@@ -80,8 +80,10 @@ JsonWriter::Node JsonWriter::spell(const Column& values) {
     // A key is the text of the value that Spark holds for it, so a date is its number of days.
     Column keys = node.values.child(0);
     if (keys.type().is_nested()) not_supported("a map with nested keys in JSON");
-    if (keys.type().is_datetime()) keys = keys.with_type(keys.type().is(TypeKind::Date) ? TypeKind::Integer : TypeKind::Long);
-    node.children = {spell(cast_column(keys, TypeKind::String, CastMode::Legacy, conf_)), spell(node.values.child(1))};
+    if (keys.type().is_datetime())
+      keys = keys.with_type(keys.type().is(TypeKind::Date) ? TypeKind::Integer : TypeKind::Long);
+    node.children = {spell(cast_column(keys, TypeKind::String, CastMode::Legacy, conf_)),
+                     spell(node.values.child(1))};
   } else if (type.is_nested()) {
     for (const auto& [field, child] : std::views::zip(type.fields(), node.values.layout().children)) {
       node.children.push_back(spell(child.with_type(field.type)));

@@ -1,9 +1,9 @@
 #include "engine/io/listing/glob.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 #include <fnmatch.h>
-
-#include <set>
 
 #include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
@@ -26,7 +26,8 @@ std::vector<std::string> expand_first_group(const std::string& pattern) {
       marks.push_back(at);
     }
   }
-  if (depth > 0) fail(ErrorClass::Spark, "", fmt::format("Illegal file pattern: Unclosed group in {}", pattern));
+  if (depth > 0)
+    fail(ErrorClass::Spark, "", fmt::format("Illegal file pattern: Unclosed group in {}", pattern));
   std::vector<std::string> expanded;
   for (std::size_t next = 1; next < marks.size(); ++next) {
     const std::size_t begin = marks[next - 1] + 1;
@@ -86,7 +87,8 @@ bool matches_glob(std::string_view name, const std::string& pattern) {
 
 std::vector<FileStatus> expand_glob(const std::string& qualified, const FileSystem& files) {
   std::set<std::string> paths;
-  for (const std::string& plain : expand_groups(qualified)) paths.insert_range(expand_wildcards(plain, files));
+  for (const std::string& plain : expand_groups(qualified))
+    paths.insert_range(expand_wildcards(plain, files));
   std::vector<FileStatus> found;
   for (const std::string& path : paths) {
     if (std::optional<FileStatus> status = files.status(path)) found.push_back(*std::move(status));

@@ -12,12 +12,14 @@ namespace {
 
 bool is_hidden(const FileStatus& entry) {
   const std::string_view name = file_name(entry.path);
-  return name.starts_with('.') || (name.starts_with('_') && !name.contains('=')) || name.ends_with("._COPYING_");
+  return name.starts_with('.') || (name.starts_with('_') && !name.contains('=')) ||
+         name.ends_with("._COPYING_");
 }
 
 std::vector<FileStatus> find_roots(const ReadRequest& request, const FileSystem& files) {
   std::vector<std::string> paths = request.paths;
-  if (const auto path = OptionReader(request.options).find("path"); path && paths.empty()) paths.push_back(*path);
+  if (const auto path = OptionReader(request.options).find("path"); path && paths.empty())
+    paths.push_back(*path);
   std::vector<FileStatus> roots;
   for (const std::string& path : paths) {
     const std::string qualified = files.qualify(path);
@@ -63,7 +65,8 @@ class Lister {
   [[nodiscard]] Entries list_one(const FileStatus& path) const {
     Entries entries;
     for (FileStatus& entry : path.is_directory ? runtime_.files->list(path.path) : std::vector{path}) {
-      if (!is_hidden(entry)) (entry.is_directory ? entries.directories : entries.files).push_back(std::move(entry));
+      if (!is_hidden(entry))
+        (entry.is_directory ? entries.directories : entries.files).push_back(std::move(entry));
     }
     return entries;
   }
@@ -100,7 +103,8 @@ class Lister {
   Runtime& runtime_;
 };
 
-std::optional<std::int64_t> time_option(const OptionReader& options, std::string_view name, const Conf& conf) {
+std::optional<std::int64_t> time_option(const OptionReader& options, std::string_view name,
+                                        const Conf& conf) {
   const std::optional<std::string> text = options.find(name);
   if (!text) return std::nullopt;
   if (const auto micros = parse_timestamp(*text, TimeZone::of(options.text("timeZone", conf.time_zone())))) {

@@ -1,15 +1,15 @@
 #include "engine/io/listing/partition_values.hpp"
 
-#include <fmt/format.h>
-
 #include <charconv>
 
+#include <fmt/format.h>
+
+#include "engine/base/text.hpp"
 #include "engine/functions/cast/cast.hpp"
 #include "engine/io/text/java_numbers.hpp"
 #include "engine/values/datetime_pattern.hpp"
 #include "engine/values/decimal.hpp"
 #include "engine/values/utf8.hpp"
-#include "engine/base/text.hpp"
 
 namespace firedrill {
 namespace {
@@ -34,7 +34,8 @@ std::string unescape_folder_name(std::string_view name) {
   for (std::size_t at = 0; at < name.size(); ++at) {
     const char* digits = name.data() + at + 1;
     unsigned char code = 0;
-    if (name[at] == '%' && at + 2 < name.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2) {
+    if (name[at] == '%' && at + 2 < name.size() &&
+        std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2) {
       utf8::append(text, code);
       at += 2;
     } else {
@@ -62,7 +63,8 @@ DataType wider_partition_type(const DataType& a, const DataType& b) {
   using enum TypeKind;
   if (a == b || b.is(Null)) return a;
   if (b.kind() < a.kind()) return wider_partition_type(b, a);
-  if (a.is(Null) || (a.is(Integer) && (b.is(Long) || b.is(Double))) || (a.is(Date) && b.is(Timestamp))) return b;
+  if (a.is(Null) || (a.is(Integer) && (b.is(Long) || b.is(Double))) || (a.is(Date) && b.is(Timestamp)))
+    return b;
   if (b.is(Decimal) && a.is_numeric() && !a.is(Double)) {
     return DataType::decimal(std::max(decimal_type_for(a).precision(), b.precision()), 0);
   }
@@ -72,7 +74,8 @@ DataType wider_partition_type(const DataType& a, const DataType& b) {
 }  // namespace
 
 std::string partition_folder(std::string_view column, std::optional<std::string_view> value) {
-  return escape_folder_name(column) + "=" + escape_folder_name(value && !value->empty() ? *value : kNullPartition);
+  return escape_folder_name(column) + "=" +
+         escape_folder_name(value && !value->empty() ? *value : kNullPartition);
 }
 
 std::optional<PartitionFolder> parse_partition_folder(std::string_view name) {
@@ -100,10 +103,11 @@ Column partition_values(const Column& texts, const Field& field, const Conf& con
   Column values = cast_column(texts, field.type, CastMode::Try, conf);
   for (std::int64_t row = 0; row < texts.size(); ++row) {
     if (texts.is_null(row) || values.is_valid(row)) continue;
-    fail(ErrorClass::Runtime, "INVALID_PARTITION_VALUE",
-         fmt::format("Failed to cast value '{}' to data type \"{}\" for partition column {}. Ensure the value "
-                     "matches the expected data type for this partition column.",
-                     texts.text(row), field.type.sql_name(), backquoted(field.name)));
+    fail(
+        ErrorClass::Runtime, "INVALID_PARTITION_VALUE",
+        fmt::format("Failed to cast value '{}' to data type \"{}\" for partition column {}. Ensure the value "
+                    "matches the expected data type for this partition column.",
+                    texts.text(row), field.type.sql_name(), backquoted(field.name)));
   }
   return values;
 }

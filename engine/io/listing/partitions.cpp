@@ -1,9 +1,9 @@
 #include "engine/io/listing/partitions.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include <set>
 
 #include "engine/base/text.hpp"
 #include "engine/column/builder.hpp"
@@ -39,14 +39,16 @@ std::set<std::string> base_paths(const Listing& listing, const Options& options,
   }
   for (const std::string& root : listing.roots) {
     if (is_within(root, base)) continue;
-    fail(ErrorClass::IllegalArgument, "", fmt::format("Wrong basePath {} for the root path: {}", *given, root));
+    fail(ErrorClass::IllegalArgument, "",
+         fmt::format("Wrong basePath {} for the root path: {}", *given, root));
   }
   return {base};
 }
 
 // Walks up to a base path, or to the first plain folder above a column.
 void parse_leaf(const std::string& path, const std::set<std::string>& bases, LeafFolder& leaf) {
-  for (leaf.base = path; !bases.contains(leaf.base) && !is_root(leaf.base); leaf.base = parent_path(leaf.base)) {
+  for (leaf.base = path; !bases.contains(leaf.base) && !is_root(leaf.base);
+       leaf.base = parent_path(leaf.base)) {
     std::optional<PartitionFolder> column = parse_partition_folder(file_name(leaf.base));
     if (!column && !leaf.columns.empty()) break;
     if (column) leaf.columns.insert(leaf.columns.begin(), *std::move(column));
@@ -111,7 +113,8 @@ PartitionedFiles unpartitioned(const Listing& listing, const ReadRequest& reques
   return result;
 }
 
-Field partition_field(const std::string& name, const Column& texts, const ReadRequest& request, const Conf& conf) {
+Field partition_field(const std::string& name, const Column& texts, const ReadRequest& request,
+                      const Conf& conf) {
   if (const auto given = request.schema ? find_field(*request.schema, name, conf) : std::nullopt) {
     Field field = (*request.schema)[*given];
     field.nullable = true;
@@ -123,8 +126,8 @@ Field partition_field(const std::string& name, const Column& texts, const ReadRe
 
 }  // namespace
 
-PartitionedFiles discover_partitions(const Listing& listing, const ReadRequest& request, const FileSystem& files,
-                                     const Conf& conf) {
+PartitionedFiles discover_partitions(const Listing& listing, const ReadRequest& request,
+                                     const FileSystem& files, const Conf& conf) {
   const bool recursive = OptionReader(request.options).flag("recursiveFileLookup", false);
   const LeafFolders leaves =
       recursive ? LeafFolders() : partition_folders(listing, base_paths(listing, request.options, files));

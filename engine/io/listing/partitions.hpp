@@ -13,7 +13,7 @@ struct PartitionedFiles {
 };
 
 // Finds the columns that folder names hold, as Spark's PartitioningUtils does.
-PartitionedFiles discover_partitions(const Listing& listing, const ReadRequest& request, const FileSystem& files,
-                                     const Conf& conf);
+PartitionedFiles discover_partitions(const Listing& listing, const ReadRequest& request,
+                                     const FileSystem& files, const Conf& conf);
 
 }  // namespace firedrill

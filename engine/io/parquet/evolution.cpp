@@ -35,7 +35,8 @@ bool can_widen(const DataType& stored, const DataType& wanted) {
   if (wanted.is(Decimal)) {
     if (!stored.is_integral() && !stored.is(Decimal)) return false;
     const DataType held = stored.is(Decimal) ? stored : decimal_type_for(stored.is(Long) ? Long : Integer);
-    return wanted.scale() >= held.scale() && wanted.precision() - wanted.scale() >= held.precision() - held.scale();
+    return wanted.scale() >= held.scale() &&
+           wanted.precision() - wanted.scale() >= held.precision() - held.scale();
   }
   if (stored.is_integral() && !stored.is(Long)) return wanted.is_integral() || wanted.is(Double);
   return (stored.is(Float) && wanted.is(Double)) || (stored.is(Date) && wanted.is(TimestampNtz));
@@ -65,8 +66,8 @@ std::optional<DataType> merge_types(const DataType& a, const DataType& b, const 
 
 }  // namespace
 
-Column read_as(const Column& stored, const DataType& wanted, const std::string& column, const std::string& path,
-               const Conf& conf) {
+Column read_as(const Column& stored, const DataType& wanted, const std::string& column,
+               const std::string& path, const Conf& conf) {
   const DataType& type = stored.type();
   if (type == wanted) return stored;
   if (type.is(TypeKind::Null)) return Column::nulls(wanted, stored.size());
@@ -80,23 +81,26 @@ Column read_as(const Column& stored, const DataType& wanted, const std::string& 
     layout.children.clear();
     for (const Field& field : wanted.fields()) {
       const std::optional<std::size_t> index = find_field(type.fields(), field.name, conf);
-      layout.children.push_back(index ? read_as(stored.child(*index), field.type, column + ", " + field.name, path, conf)
-                                      : Column::nulls(field.type, stored.size()));
+      layout.children.push_back(
+          index ? read_as(stored.child(*index), field.type, column + ", " + field.name, path, conf)
+                : Column::nulls(field.type, stored.size()));
     }
     return Column(std::move(layout));
   }
-  fail_read("PARQUET_COLUMN_DATA_TYPE_MISMATCH", path,
-            fmt::format("Data type mismatches when reading Parquet column [{}]. Expected Spark type {}, actual "
-                        "Parquet type {}.",
-                        column, wanted.simple_name(), physical_name(type)));
+  fail_read(
+      "PARQUET_COLUMN_DATA_TYPE_MISMATCH", path,
+      fmt::format("Data type mismatches when reading Parquet column [{}]. Expected Spark type {}, actual "
+                  "Parquet type {}.",
+                  column, wanted.simple_name(), physical_name(type)));
 }
 
 DataType merge_schemas(const DataType& first, const DataType& second, const Conf& conf) {
   if (const std::optional<DataType> merged = merge_types(first, second, conf)) return *merged;
   fail(ErrorClass::Spark, "CANNOT_MERGE_SCHEMAS",
-       fmt::format("Failed merging schemas:\nInitial schema:\n\"{}\"\nSchema that cannot be merged with the initial "
-                   "schema:\n\"{}\".",
-                   first.sql_name(), second.sql_name()));
+       fmt::format(
+           "Failed merging schemas:\nInitial schema:\n\"{}\"\nSchema that cannot be merged with the initial "
+           "schema:\n\"{}\".",
+           first.sql_name(), second.sql_name()));
 }
 
 }  // namespace firedrill

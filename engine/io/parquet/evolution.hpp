@@ -9,9 +9,10 @@
 namespace firedrill {
 
 // A stored column as the `wanted` type: numbers widen, and a struct's fields go by name. Throws
-// FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH, which names `column` and `path`, where Spark's reader does.
-Column read_as(const Column& stored, const DataType& wanted, const std::string& column, const std::string& path,
-               const Conf& conf);
+// FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH, which names `column` and `path`, where Spark's reader
+// does.
+Column read_as(const Column& stored, const DataType& wanted, const std::string& column,
+               const std::string& path, const Conf& conf);
 
 // Of two struct types, for mergeSchema. Throws CANNOT_MERGE_SCHEMAS.
 DataType merge_schemas(const DataType& first, const DataType& second, const Conf& conf);

@@ -78,10 +78,11 @@ std::vector<std::string_view> dictionary_entries(const parquet::DictionaryPage& 
   };
   std::vector<std::string_view> entries;
   const parquet::Type::type physical = column.physical_type();
-  std::uint32_t size =
-      physical == parquet::Type::FIXED_LEN_BYTE_ARRAY ? column.type_length() : parquet::GetTypeByteSize(physical);
+  std::uint32_t size = physical == parquet::Type::FIXED_LEN_BYTE_ARRAY ? column.type_length()
+                                                                       : parquet::GetTypeByteSize(physical);
   for (std::int32_t entry = 0; entry < page.num_values(); ++entry) {
-    if (physical == parquet::Type::BYTE_ARRAY) std::memcpy(&size, take_bytes(sizeof size).data(), sizeof size);
+    if (physical == parquet::Type::BYTE_ARRAY)
+      std::memcpy(&size, take_bytes(sizeof size).data(), sizeof size);
     entries.push_back(take_bytes(size));
   }
   return entries;
@@ -94,7 +95,8 @@ class RowGroupStream final : public BatchStream {
     Batch batch{.rows = std::min(rows_left, kBatchRows)};
     if (!types.empty()) {
       const auto decoded = catching_parquet([&] { return or_throw(batches->Next()); });
-      if (decoded == nullptr || decoded->num_rows() == 0) fail(ErrorClass::Spark, "", "A row group ends too early.");
+      if (decoded == nullptr || decoded->num_rows() == 0)
+        fail(ErrorClass::Spark, "", "A row group ends too early.");
       batch.rows = decoded->num_rows();
       for (const auto& [array, type] : std::views::zip(decoded->columns(), types)) {
         batch.columns.push_back(from_arrow(*array, type));
@@ -116,9 +118,11 @@ class StoredParquetFile final : public ColumnarFile {
       : bytes_(std::move(bytes)), metadata_(parquet::ReadMetaData(bytes_)) {
     // Without the footer's entries, since Spark does not look at Arrow's description of the schema.
     parquet::arrow::SchemaManifest manifest;
-    or_throw(parquet::arrow::SchemaManifest::Make(metadata_->schema(), nullptr, reading_properties(), &manifest));
+    or_throw(
+        parquet::arrow::SchemaManifest::Make(metadata_->schema(), nullptr, reading_properties(), &manifest));
     read_schema(manifest, *metadata_, rules, footer_);
-    for (const parquet::arrow::SchemaField& field : manifest.schema_fields) add_leaves(field, leaves_.emplace_back());
+    for (const parquet::arrow::SchemaField& field : manifest.schema_fields)
+      add_leaves(field, leaves_.emplace_back());
     footer_.length = Bytes{or_throw(bytes_->GetSize())};
     for (int index = 0; index < metadata_->num_row_groups(); ++index) {
       footer_.row_groups.push_back(describe(*metadata_->RowGroup(index)));
@@ -137,8 +141,8 @@ class StoredParquetFile final : public ColumnarFile {
     }
     if (fields.empty()) return stream;
     catching_parquet([&] {
-      stream->file = or_throw(
-          parquet::arrow::FileReader::Make(arrow::default_memory_pool(), open_reader(), reading_properties()));
+      stream->file = or_throw(parquet::arrow::FileReader::Make(arrow::default_memory_pool(), open_reader(),
+                                                               reading_properties()));
       stream->batches = or_throw(stream->file->GetRecordBatchReader({static_cast<int>(row_group)}, leaves));
     });
     return stream;
@@ -156,7 +160,8 @@ class StoredParquetFile final : public ColumnarFile {
       const auto page = pages->NextPage();
       if (page == nullptr || page->type() != parquet::PageType::DICTIONARY_PAGE) return std::nullopt;
       const parquet::ColumnDescriptor& column = *metadata_->schema()->Column(leaf);
-      return decode_plain(dictionary_entries(static_cast<const parquet::DictionaryPage&>(*page), column), column, type);
+      return decode_plain(dictionary_entries(static_cast<const parquet::DictionaryPage&>(*page), column),
+                          column, type);
     });
   }
 
@@ -176,8 +181,10 @@ class StoredParquetFile final : public ColumnarFile {
       Footer::Chunk& chunk = group.chunks.emplace_back();
       for (const int leaf : leaves) {
         const auto column = stored.ColumnChunk(leaf);
-        chunk.bytes += Bytes{std::clamp<std::int64_t>(column->total_compressed_size(), 0, footer_.length.count())};
-        if (!field.type.is_nested()) read_statistics(*column, *metadata_->schema()->Column(leaf), field.type, chunk);
+        chunk.bytes +=
+            Bytes{std::clamp<std::int64_t>(column->total_compressed_size(), 0, footer_.length.count())};
+        if (!field.type.is_nested())
+          read_statistics(*column, *metadata_->schema()->Column(leaf), field.type, chunk);
       }
       group.bytes += chunk.bytes;
     }

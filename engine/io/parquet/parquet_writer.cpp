@@ -4,9 +4,8 @@
 #include <arrow/record_batch.h>
 #include <arrow/util/key_value_metadata.h>
 #include <fmt/format.h>
-#include <parquet/arrow/writer.h>
-
 #include <nlohmann/json.hpp>
+#include <parquet/arrow/writer.h>
 
 #include "engine/base/text.hpp"
 #include "engine/column/arrow_bridge.hpp"
@@ -25,10 +24,14 @@ struct ParquetCodec {
   arrow::Compression::type type;
 };
 constexpr ParquetCodec kParquetCodecs[] = {
-    {"none", "", arrow::Compression::UNCOMPRESSED},        {"uncompressed", "", arrow::Compression::UNCOMPRESSED},
-    {"snappy", ".snappy", arrow::Compression::SNAPPY},     {"gzip", ".gz", arrow::Compression::GZIP},
-    {"zstd", ".zstd", arrow::Compression::ZSTD},           {"brotli", ".br", arrow::Compression::BROTLI},
-    {"lz4", ".lz4hadoop", arrow::Compression::LZ4_HADOOP}, {"lz4_raw", ".lz4raw", arrow::Compression::LZ4},
+    {"none", "", arrow::Compression::UNCOMPRESSED},
+    {"uncompressed", "", arrow::Compression::UNCOMPRESSED},
+    {"snappy", ".snappy", arrow::Compression::SNAPPY},
+    {"gzip", ".gz", arrow::Compression::GZIP},
+    {"zstd", ".zstd", arrow::Compression::ZSTD},
+    {"brotli", ".br", arrow::Compression::BROTLI},
+    {"lz4", ".lz4hadoop", arrow::Compression::LZ4_HADOOP},
+    {"lz4_raw", ".lz4raw", arrow::Compression::LZ4},
 };
 
 const ParquetCodec& find_parquet_codec(std::string_view name) {
@@ -66,7 +69,8 @@ class ParquetEncoder final : public FileEncoder {
     for (const Field& field : settings.schema) {
       if (field.type.is_floating()) properties.disable_statistics(field.name);
     }
-    writer_ = open_writer(settings.schema, settings.codec, properties, std::make_shared<StagedStream>(*file_));
+    writer_ =
+        open_writer(settings.schema, settings.codec, properties, std::make_shared<StagedStream>(*file_));
   }
 
   void write(const Batch& rows) override {
@@ -82,7 +86,8 @@ class ParquetEncoder final : public FileEncoder {
   FileContent finish() override {
     const std::string description = type_to_json(DataType::struct_of(settings_.schema))
                                         .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-    or_throw(writer_->AddKeyValueMetadata(arrow::key_value_metadata({std::string(kSparkSchemaKey)}, {description})));
+    or_throw(writer_->AddKeyValueMetadata(
+        arrow::key_value_metadata({std::string(kSparkSchemaKey)}, {description})));
     or_throw(writer_->Close());
     return file_->finish();
   }
@@ -102,12 +107,14 @@ class ScaleKeepingEncoder final : public FileEncoder {
 
   void write(const Batch& rows) override {
     const auto has_spread = [](const Column& column) { return column.spread() != nullptr; };
-    is_scaled_ = is_scaled_ || rows.full_size_rows() != rows.rows || std::ranges::any_of(rows.columns, has_spread);
+    is_scaled_ =
+        is_scaled_ || rows.full_size_rows() != rows.rows || std::ranges::any_of(rows.columns, has_spread);
     batches_.push_back(rows);
   }
 
   FileContent finish() override {
-    if (is_scaled_) return {.columnar = virtual_parquet_file(settings_.schema, concat(batches_), settings_.codec.name)};
+    if (is_scaled_)
+      return {.columnar = virtual_parquet_file(settings_.schema, concat(batches_), settings_.codec.name)};
     ParquetEncoder encoder(settings_, std::move(file_));
     for (const Batch& batch : batches_) encoder.write(batch);
     return encoder.finish();
@@ -126,12 +133,14 @@ OutputFormat prepare_parquet_write(const Schema& schema, const Options& options,
   const OptionReader reader(options);
   const ParquetSettings settings{
       .schema = schema,
-      .codec = find_parquet_codec(
-          reader.find("compression", "parquet.compression").value_or(conf.text("spark.sql.parquet.compression.codec"))),
+      .codec = find_parquet_codec(reader.find("compression", "parquet.compression")
+                                      .value_or(conf.text("spark.sql.parquet.compression.codec"))),
       .row_group_bytes = reader.integer("parquet.block.size", kRowGroupSize.count()),
       .use_dictionary = reader.flag("parquet.enable.dictionary", true)};
-  const auto open = [settings](const FileSystem& files, const std::string& path) -> std::unique_ptr<FileEncoder> {
-    if (files.holds_virtual_files()) return std::make_unique<ScaleKeepingEncoder>(settings, files.stage(path));
+  const auto open = [settings](const FileSystem& files,
+                               const std::string& path) -> std::unique_ptr<FileEncoder> {
+    if (files.holds_virtual_files())
+      return std::make_unique<ScaleKeepingEncoder>(settings, files.stage(path));
     return std::make_unique<ParquetEncoder>(settings, files.stage(path));
   };
   return {fmt::format("{}.parquet", settings.codec.extension), work::Operation::EncodeColumnar, open};
@@ -142,8 +151,8 @@ std::vector<EncodedColumn> encoded_sizes(const Schema& schema, const Batch& rows
   parquet::WriterProperties::Builder properties;
   properties.disable_statistics();
   if (!use_dictionary) properties.disable_dictionary();
-  const auto writer =
-      open_writer(schema, find_parquet_codec(codec), properties, std::make_shared<arrow::io::MockOutputStream>());
+  const auto writer = open_writer(schema, find_parquet_codec(codec), properties,
+                                  std::make_shared<arrow::io::MockOutputStream>());
   or_throw(writer->WriteRecordBatch(*to_arrow(schema, rows)));
   or_throw(writer->Close());
 
@@ -152,9 +161,10 @@ std::vector<EncodedColumn> encoded_sizes(const Schema& schema, const Batch& rows
   const auto group = metadata.RowGroup(0);
   for (int leaf = 0; leaf < metadata.num_columns(); ++leaf) {
     const auto chunk = group->ColumnChunk(leaf);
-    const Bytes dictionary{chunk->has_dictionary_page() ? chunk->data_page_offset() - chunk->dictionary_page_offset()
-                                                        : 0};
-    EncodedColumn& column = sizes[metadata.schema()->group_node()->FieldIndex(*metadata.schema()->GetColumnRoot(leaf))];
+    const Bytes dictionary{
+        chunk->has_dictionary_page() ? chunk->data_page_offset() - chunk->dictionary_page_offset() : 0};
+    EncodedColumn& column =
+        sizes[metadata.schema()->group_node()->FieldIndex(*metadata.schema()->GetColumnRoot(leaf))];
     column.dictionary += dictionary;
     column.pages += Bytes{chunk->total_compressed_size()} - dictionary;
   }

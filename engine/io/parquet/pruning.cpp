@@ -26,7 +26,8 @@ bool is_nan_at(const Column& column, std::int64_t row) {
 
 class RowGroupJudge {
  public:
-  RowGroupJudge(const ColumnarFile& file, std::size_t row_group, const std::map<ColumnId, std::size_t>& fields)
+  RowGroupJudge(const ColumnarFile& file, std::size_t row_group,
+                const std::map<ColumnId, std::size_t>& fields)
       : file_(file), index_(row_group), group_(file.footer().row_groups[row_group]), fields_(fields) {}
 
   // Whether some row may give `filter` the value `wanted`.
@@ -37,7 +38,8 @@ class RowGroupJudge {
     if (call->name == "not") return may_give(children[0], !wanted);
     if (call->name == "and" || call->name == "or") {
       const auto may = [&](const ExprPtr& child) { return may_give(child, wanted); };
-      return (call->name == "and") == wanted ? std::ranges::all_of(children, may) : std::ranges::any_of(children, may);
+      return (call->name == "and") == wanted ? std::ranges::all_of(children, may)
+                                             : std::ranges::any_of(children, may);
     }
     const bool mirrored = children[0]->is<Literal>();
     const ExprPtr& column = children[mirrored ? 1 : 0];

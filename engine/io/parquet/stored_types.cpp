@@ -3,7 +3,6 @@
 #include <arrow/type.h>
 #include <arrow/util/key_value_metadata.h>
 #include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "engine/column/arrow_bridge.hpp"
@@ -34,8 +33,10 @@ DataType leaf_type(const parquet::ColumnDescriptor& column, const arrow::DataTyp
     const bool is_local = !timestamp->is_adjusted_to_utc() && rules.infer_timestamp_ntz;
     return is_local ? TypeKind::TimestampNtz : TypeKind::Timestamp;
   }
-  if (logical.is_time()) not_supported(fmt::format("the TIME type of the Parquet column `{}`", column.name()));
-  if (logical.is_UUID() || logical.is_float16() || logical.is_interval()) fail_illegal_type(logical.ToString());
+  if (logical.is_time())
+    not_supported(fmt::format("the TIME type of the Parquet column `{}`", column.name()));
+  if (logical.is_UUID() || logical.is_float16() || logical.is_interval())
+    fail_illegal_type(logical.ToString());
   if (logical.is_null()) return TypeKind::Integer;
   if (logical.is_enum() || logical.is_JSON()) return TypeKind::String;
   if (logical.is_none() && column.physical_type() == parquet::Type::BYTE_ARRAY && rules.binary_as_string) {
@@ -105,7 +106,8 @@ Int128 plain_integer(std::string_view bytes, const parquet::ColumnDescriptor& co
   }
   if (column.physical_type() == parquet::Type::INT64) {
     const auto* timestamp = as_timestamp(column);
-    const bool is_millis = timestamp != nullptr && timestamp->time_unit() == parquet::LogicalType::TimeUnit::MILLIS;
+    const bool is_millis =
+        timestamp != nullptr && timestamp->time_unit() == parquet::LogicalType::TimeUnit::MILLIS;
     return is_unsigned ? Int128{plain_value<std::uint64_t>(bytes)}
                        : Int128{plain_value<std::int64_t>(bytes)} * (is_millis ? 1000 : 1);
   }
@@ -131,8 +133,8 @@ void read_schema(const parquet::arrow::SchemaManifest& manifest, const parquet::
   }
 }
 
-std::optional<Column> decode_plain(std::span<const std::string_view> values, const parquet::ColumnDescriptor& column,
-                                   const DataType& type) {
+std::optional<Column> decode_plain(std::span<const std::string_view> values,
+                                   const parquet::ColumnDescriptor& column, const DataType& type) {
   if (type.is(TypeKind::Null) || column.physical_type() == parquet::Type::INT96) return std::nullopt;
   ColumnBuilder result(type, std::ssize(values));
   with_value_type(type, [&]<class T>(T /*tag*/) {

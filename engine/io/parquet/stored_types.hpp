@@ -1,10 +1,10 @@
 #pragma once
 
-#include <parquet/arrow/schema.h>
-#include <parquet/metadata.h>
-
 #include <optional>
 #include <string_view>
+
+#include <parquet/arrow/schema.h>
+#include <parquet/metadata.h>
 
 #include "engine/io/parquet/parquet_file.hpp"
 
@@ -19,7 +19,7 @@ void read_schema(const parquet::arrow::SchemaManifest& manifest, const parquet::
                  ParquetTypeRules rules, Footer& footer);
 
 // Values in Parquet's plain encoding. None for a type that is never compared.
-std::optional<Column> decode_plain(std::span<const std::string_view> values, const parquet::ColumnDescriptor& column,
-                                   const DataType& type);
+std::optional<Column> decode_plain(std::span<const std::string_view> values,
+                                   const parquet::ColumnDescriptor& column, const DataType& type);
 
 }  // namespace firedrill

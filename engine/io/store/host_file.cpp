@@ -1,13 +1,13 @@
 #include "engine/io/store/host_file.hpp"
 
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
 #include <arrow/buffer.h>
 #include <arrow/io/file.h>
 #include <fmt/format.h>
 #include <unistd.h>
-
-#include <cerrno>
-#include <cstdio>
-#include <system_error>
 
 #include "engine/io/arrow_result.hpp"
 

@@ -1,9 +1,9 @@
+#include <filesystem>
+#include <random>
+
 #include <arrow/buffer.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
-
-#include <filesystem>
-#include <random>
 
 #include "engine/base/random.hpp"
 #include "engine/io/arrow_result.hpp"
@@ -27,7 +27,9 @@ std::int64_t modified_nanos(const struct stat& status) {
 }
 
 std::int64_t version_of(const struct stat& status) {
-  return static_cast<std::int64_t>(mix_bits(mix_bits(status.st_ino) + modified_nanos(status)) + status.st_size) | 1;
+  return static_cast<std::int64_t>(mix_bits(mix_bits(status.st_ino) + modified_nanos(status)) +
+                                   status.st_size) |
+         1;
 }
 
 // A hidden file on the device of its destination, so that putting it is one rename.

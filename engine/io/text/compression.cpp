@@ -27,8 +27,8 @@ constexpr TextCodec kTextCodecs[] = {
 };
 
 const TextCodec* codec_of(std::string_view path) {
-  const auto* found =
-      std::ranges::find_if(kTextCodecs, [&](const TextCodec& codec) { return path.ends_with(codec.extension); });
+  const auto* found = std::ranges::find_if(
+      kTextCodecs, [&](const TextCodec& codec) { return path.ends_with(codec.extension); });
   return found == std::end(kTextCodecs) ? nullptr : found;
 }
 
@@ -75,7 +75,9 @@ ByteSource open_bytes(const FileContent& content, std::string_view path, std::in
     codec = make_codec(*found);
     stream = or_throw(arrow::io::CompressedInputStream::Make(codec.get(), stream));
   }
-  return [codec, stream](std::span<char> buffer) { return or_throw(stream->Read(std::ssize(buffer), buffer.data())); };
+  return [codec, stream](std::span<char> buffer) {
+    return or_throw(stream->Read(std::ssize(buffer), buffer.data()));
+  };
 }
 
 std::string_view codec_extension(std::string_view codec) {
@@ -87,10 +89,11 @@ std::string_view codec_extension(std::string_view codec) {
       return known.extension;
     }
   }
-  fail(ErrorClass::IllegalArgument, "CODEC_NOT_AVAILABLE.WITH_AVAILABLE_CODECS_SUGGESTION",
-       fmt::format("The codec {} is not available. Available codecs are bzip2, deflate, uncompressed, snappy, "
-                   "none, lz4, gzip.",
-                   codec));
+  fail(
+      ErrorClass::IllegalArgument, "CODEC_NOT_AVAILABLE.WITH_AVAILABLE_CODECS_SUGGESTION",
+      fmt::format("The codec {} is not available. Available codecs are bzip2, deflate, uncompressed, snappy, "
+                  "none, lz4, gzip.",
+                  codec));
 }
 
 std::unique_ptr<StagedFile> compressing(std::unique_ptr<StagedFile> file, std::string_view extension) {

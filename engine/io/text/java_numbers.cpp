@@ -85,7 +85,8 @@ DataType wider_inferred_number(const DataType& a, const DataType& b) {
   const DataType first = decimal_type_for(a);
   const DataType second = decimal_type_for(b);
   const int scale = std::max(first.scale(), second.scale());
-  const int precision = scale + std::max(first.precision() - first.scale(), second.precision() - second.scale());
+  const int precision =
+      scale + std::max(first.precision() - first.scale(), second.precision() - second.scale());
   return precision > DataType::kMaxPrecision ? TypeKind::Double : DataType::decimal(precision, scale);
 }
 

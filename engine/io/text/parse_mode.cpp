@@ -14,26 +14,30 @@ std::string unreadable_field(const Field& field) {
 ParseMode parse_mode(const Options& options) {
   const std::string mode = to_upper(OptionReader(options).text("mode", ""));
   if (mode == "DROPMALFORMED") return ParseMode::DropMalformed;
-  return mode == "FAILFAST" ? ParseMode::FailFast : ParseMode::Permissive;  // Also for a misspelling, as in Spark.
+  return mode == "FAILFAST" ? ParseMode::FailFast
+                            : ParseMode::Permissive;  // Also for a misspelling, as in Spark.
 }
 
 std::string corrupt_column_name(const Options& options, const Conf& conf) {
-  return OptionReader(options).text("columnNameOfCorruptRecord", conf.text("spark.sql.columnNameOfCorruptRecord"));
+  return OptionReader(options).text("columnNameOfCorruptRecord",
+                                    conf.text("spark.sql.columnNameOfCorruptRecord"));
 }
 
 Schema without_corrupt_column(Schema schema, std::string_view name) {
   const auto column = std::ranges::find(schema, name, &Field::name);
   if (column == schema.end()) return schema;
   if (!column->type.is(TypeKind::String)) {
-    fail_analysis("INVALID_CORRUPT_RECORD_TYPE",
-                  fmt::format("The column {} for corrupt records must have the nullable STRING type, but got \"{}\".",
-                              backquoted(name), column->type.sql_name()));
+    fail_analysis(
+        "INVALID_CORRUPT_RECORD_TYPE",
+        fmt::format("The column {} for corrupt records must have the nullable STRING type, but got \"{}\".",
+                    backquoted(name), column->type.sql_name()));
   }
   schema.erase(column);
   return schema;
 }
 
-std::vector<Column> with_corrupt_column(const ParsedRecords& records, const Schema& schema, std::string_view name) {
+std::vector<Column> with_corrupt_column(const ParsedRecords& records, const Schema& schema,
+                                        std::string_view name) {
   std::vector<Column> columns = records.rows.layout().children;
   if (columns.size() == schema.size()) return columns;
   ColumnBuilder texts(TypeKind::String);
@@ -42,16 +46,18 @@ std::vector<Column> with_corrupt_column(const ParsedRecords& records, const Sche
     texts.append(record.text);
   }
   while (texts.size() < records.rows.size()) texts.append_null();
-  columns.insert(columns.begin() + (std::ranges::find(schema, name, &Field::name) - schema.begin()), texts.finish());
+  columns.insert(columns.begin() + (std::ranges::find(schema, name, &Field::name) - schema.begin()),
+                 texts.finish());
   return columns;
 }
 
 SparkError fail_fast_error(const BadRecord& record) {
   constexpr std::int64_t kShownCharacters = 200;
   return {ErrorClass::Spark, "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
-          fmt::format("Malformed records are detected in record parsing: {} ({}).\nParse Mode: FAILFAST. To process "
-                      "malformed records as null result, try setting the option 'mode' as 'PERMISSIVE'.",
-                      record.text.substr(0, utf8::offset(record.text, kShownCharacters)), record.reason)};
+          fmt::format(
+              "Malformed records are detected in record parsing: {} ({}).\nParse Mode: FAILFAST. To process "
+              "malformed records as null result, try setting the option 'mode' as 'PERMISSIVE'.",
+              record.text.substr(0, utf8::offset(record.text, kShownCharacters)), record.reason)};
 }
 
 }  // namespace firedrill

@@ -18,7 +18,7 @@ struct BadRecord {
   std::string text;
   std::string reason;
   std::optional<std::size_t> field;  // The first that could not be read, if the fault lies in one.
-  bool is_unreadable = false;  // No field could be read.
+  bool is_unreadable = false;        // No field could be read.
 };
 
 std::string unreadable_field(const Field& field);  // A reason.
@@ -53,7 +53,8 @@ std::string corrupt_column_name(const Options& options, const Conf& conf);
 // The fields that records hold. Throws if the corrupt-record column is not a string.
 Schema without_corrupt_column(Schema schema, std::string_view name);
 // One column for each field of `schema`, of which the parser knew all but the corrupt-record column.
-std::vector<Column> with_corrupt_column(const ParsedRecords& records, const Schema& schema, std::string_view name);
+std::vector<Column> with_corrupt_column(const ParsedRecords& records, const Schema& schema,
+                                        std::string_view name);
 
 SparkError fail_fast_error(const BadRecord& record);
 

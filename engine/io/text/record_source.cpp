@@ -84,7 +84,8 @@ class LineSource final : public RecordSource {
     if (next_return_ < at_) next_return_ = bytes.find('\r', at_);
     if (next_feed_ < next_return_) return LineEnd{next_feed_, next_feed_ + 1};
     // A closing CR may be half of a CRLF.
-    if (next_return_ == std::string_view::npos || (next_return_ + 1 == bytes.size() && !at_end_)) return std::nullopt;
+    if (next_return_ == std::string_view::npos || (next_return_ + 1 == bytes.size() && !at_end_))
+      return std::nullopt;
     return LineEnd{next_return_, next_return_ + (next_feed_ == next_return_ + 1 ? 2 : 1)};
   }
 
@@ -120,7 +121,8 @@ class WholeFileSource final : public RecordSource {
     }
     bytes_read_ = split.split.length.count() / split.content.weight;
     if (needs_decoding(text_, charset)) text_ = decode_text(text_, *charset);
-    if (drop_byte_order_mark && text_.starts_with(kUtf8ByteOrderMark)) text_.erase(0, kUtf8ByteOrderMark.size());
+    if (drop_byte_order_mark && text_.starts_with(kUtf8ByteOrderMark))
+      text_.erase(0, kUtf8ByteOrderMark.size());
   }
 
   std::optional<std::string_view> next() override {
@@ -146,7 +148,8 @@ RecordSourcePtr read_lines(const OpenSplit& split, LineOptions options) {
   return std::make_unique<LineSource>(split, std::move(options));
 }
 
-RecordSourcePtr read_whole_file(const OpenSplit& split, std::optional<Charset> charset, bool drop_byte_order_mark) {
+RecordSourcePtr read_whole_file(const OpenSplit& split, std::optional<Charset> charset,
+                                bool drop_byte_order_mark) {
   return std::make_unique<WholeFileSource>(split, charset, drop_byte_order_mark);
 }
 

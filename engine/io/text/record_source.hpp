@@ -30,10 +30,12 @@ struct LineOptions {
 };
 std::string line_separator_option(const Options& options);
 
-// As Hadoop cuts them: a line belongs to the split in which the byte before it lies. A byte order mark is dropped.
+// As Hadoop cuts them: a line belongs to the split in which the byte before it lies. A byte order mark is
+// dropped.
 RecordSourcePtr read_lines(const OpenSplit& split, LineOptions options);
 
 // One record.
-RecordSourcePtr read_whole_file(const OpenSplit& split, std::optional<Charset> charset, bool drop_byte_order_mark);
+RecordSourcePtr read_whole_file(const OpenSplit& split, std::optional<Charset> charset,
+                                bool drop_byte_order_mark);
 
 }  // namespace firedrill

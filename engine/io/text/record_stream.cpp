@@ -19,8 +19,9 @@ class RecordStream final : public BatchStream {
     for (const ExprPtr& column : split_.columns) {
       if (name_of(column) != corrupt_column_) parsed_columns_.push_back(column);
     }
-    std::erase_if(split_.filters,
-                  [&](const ExprPtr& filter) { return !is_subset(references(filter), ids_of(parsed_columns_)); });
+    std::erase_if(split_.filters, [&](const ExprPtr& filter) {
+      return !is_subset(references(filter), ids_of(parsed_columns_));
+    });
     if (!split_.filters.empty()) filters_.emplace(split_.filters, split_.columns, context_);
   }
 

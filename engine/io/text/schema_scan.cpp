@@ -62,7 +62,8 @@ double sampling_ratio(const Options& options) {
 
 }  // namespace
 
-std::optional<std::string> find_first_record(const FileTable& table, Runtime& runtime, const OpenRecords& open) {
+std::optional<std::string> find_first_record(const FileTable& table, Runtime& runtime,
+                                             const OpenRecords& open) {
   const auto scan = std::make_shared<const RecordScan>(table, runtime, open);
   for (int task = 0; task < scan->tasks(); ++task) {
     const auto search = [scan, task](int /*only_task*/, WorkProfile& profile) {
@@ -82,7 +83,8 @@ std::optional<std::string> find_first_record(const FileTable& table, Runtime& ru
 std::vector<DataType> learn_types(const FileTable& table, Runtime& runtime, const OpenRecords& open,
                                   const std::function<std::unique_ptr<TypeLearner>()>& make_learner) {
   const auto scan = std::make_shared<const RecordScan>(table, runtime, open);
-  const auto learn = [scan, make_learner, ratio = sampling_ratio(table.options)](int task, WorkProfile& profile) {
+  const auto learn = [scan, make_learner, ratio = sampling_ratio(table.options)](int task,
+                                                                                 WorkProfile& profile) {
     const std::unique_ptr<TypeLearner> learner = make_learner();
     XorShiftRandom sampler(1 + task);
     scan->run(task, profile, [&](std::string_view record) {

@@ -21,7 +21,8 @@ class TypeLearner {
 using OpenRecords = std::function<RecordSourcePtr(const OpenSplit& split)>;
 
 // The first in the order of the tasks.
-std::optional<std::string> find_first_record(const FileTable& table, Runtime& runtime, const OpenRecords& open);
+std::optional<std::string> find_first_record(const FileTable& table, Runtime& runtime,
+                                             const OpenRecords& open);
 
 // Reads all files, or the `samplingRatio` of their records. Gives each task's type.
 std::vector<DataType> learn_types(const FileTable& table, Runtime& runtime, const OpenRecords& open,

@@ -17,8 +17,9 @@ class LineKeeper final : public RecordParser {
 
 void check_one_column(const Schema& schema) {
   if (schema.size() <= 1) return;
-  fail_analysis("_LEGACY_ERROR_TEMP_1290",
-                fmt::format("Text data source supports only a single column, and you have {} columns.", schema.size()));
+  fail_analysis(
+      "_LEGACY_ERROR_TEMP_1290",
+      fmt::format("Text data source supports only a single column, and you have {} columns.", schema.size()));
 }
 
 void check_text_read(const Options& options, const Schema& schema, const Conf& /*conf*/) {
@@ -39,7 +40,8 @@ StreamPtr read_text(OpenSplit split) {
 OutputFormat prepare_text_write(const Schema& schema, const Options& options, const Conf& /*conf*/) {
   check_one_column(schema);
   const std::string separator = line_separator_option(options);
-  const auto write_lines = [end = separator.empty() ? "\n" : separator](const Batch& rows, std::string& lines) {
+  const auto write_lines = [end = separator.empty() ? "\n" : separator](const Batch& rows,
+                                                                        std::string& lines) {
     for (std::int64_t row = 0; row < rows.rows; ++row) {
       if (rows.columns[0].is_valid(row)) lines += rows.columns[0].text(row);
       lines += end;
@@ -55,9 +57,8 @@ const FileFormat kTextFormat{
     .title = "Text",
     .holds = [](const DataType& type) { return type.is(TypeKind::String); },
     .check_read = check_text_read,
-    .infer_schema = [](const FileTable& /*table*/, Runtime& /*runtime*/) {
-      return std::optional(Schema{{"value", TypeKind::String}});
-    },
+    .infer_schema = [](const FileTable& /*table*/,
+                       Runtime& /*runtime*/) { return std::optional(Schema{{"value", TypeKind::String}}); },
     .read = read_text,
     .prepare_write = prepare_text_write,
 };

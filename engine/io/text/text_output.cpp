@@ -25,7 +25,8 @@ class TextEncoder final : public FileEncoder {
   FileContent finish() override {
     flush();
     FileContent content = file_->finish();
-    if (keeps_weight_ && rows_ > 0) content.weight = std::max<std::int64_t>(1, (full_size_rows_ + rows_ / 2) / rows_);
+    if (keeps_weight_ && rows_ > 0)
+      content.weight = std::max<std::int64_t>(1, (full_size_rows_ + rows_ / 2) / rows_);
     return content;
   }
 
@@ -48,13 +49,14 @@ class TextEncoder final : public FileEncoder {
 
 }  // namespace
 
-OutputFormat text_output(std::string_view extension, const Options& options, Charset charset, std::string header,
-                         LineWriter write_lines) {
-  const std::string_view codec = codec_extension(OptionReader(options).find("compression", "codec").value_or("none"));
+OutputFormat text_output(std::string_view extension, const Options& options, Charset charset,
+                         std::string header, LineWriter write_lines) {
+  const std::string_view codec =
+      codec_extension(OptionReader(options).find("compression", "codec").value_or("none"));
   const auto open = [codec, charset, header = std::move(header), write_lines = std::move(write_lines)](
                         const FileSystem& files, const std::string& path) {
-    return std::make_unique<TextEncoder>(compressing(files.stage(path), codec), files.holds_virtual_files(), charset,
-                                         header, write_lines);
+    return std::make_unique<TextEncoder>(compressing(files.stage(path), codec), files.holds_virtual_files(),
+                                         charset, header, write_lines);
   };
   return {std::string(extension) + std::string(codec), work::Operation::FormatText, open};
 }

@@ -12,7 +12,7 @@ namespace firedrill {
 using LineWriter = std::function<void(const Batch& rows, std::string& lines)>;
 
 // Files that begin with `header`, compressed as the options say. `extension` is ".csv", say.
-OutputFormat text_output(std::string_view extension, const Options& options, Charset charset, std::string header,
-                         LineWriter write_lines);
+OutputFormat text_output(std::string_view extension, const Options& options, Charset charset,
+                         std::string header, LineWriter write_lines);
 
 }  // namespace firedrill

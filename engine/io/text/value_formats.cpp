@@ -41,7 +41,8 @@ std::optional<std::int32_t> ValueFormats::date(std::string_view text) {
 }
 
 std::optional<std::int64_t> ValueFormats::timestamp(std::string_view text, bool lenient) {
-  if (const auto parsed = timestamp_.given ? timestamp_.parse(text) : std::nullopt) return parsed->instant(zone_);
+  if (const auto parsed = timestamp_.given ? timestamp_.parse(text) : std::nullopt)
+    return parsed->instant(zone_);
   return !timestamp_.given || lenient ? parse_timestamp(text, zone_) : std::nullopt;
 }
 
@@ -66,8 +67,8 @@ bool ValueFormats::append_temporal(std::string_view text, ColumnBuilder& values)
       return append_parsed(parse_ansi_interval(text, values.type()).transform(narrow), values);
     }
     default:
-      return append_parsed(parse_units_interval(text).transform([](const UnitsInterval& read) { return read.value; }),
-                           values);
+      return append_parsed(
+          parse_units_interval(text).transform([](const UnitsInterval& read) { return read.value; }), values);
   }
 }
 
@@ -90,16 +91,18 @@ Column ValueFormats::texts(const Column& values) {
     case TypeKind::Binary:
       return display_column(values, conf_).with_nulls_of(values);
     case TypeKind::Decimal:
-      return spell_values<Int128>(values, [&](Int128 value) { return java_decimal_text(value, values.type().scale()); });
+      return spell_values<Int128>(
+          values, [&](Int128 value) { return java_decimal_text(value, values.type().scale()); });
     case TypeKind::Date:
       if (!date_.given) break;
-      return spell_values<std::int32_t>(values, [&](std::int32_t days) {
-        return format(date_, zone_.start_of_day(days), zone_);
-      });
+      return spell_values<std::int32_t>(
+          values, [&](std::int32_t days) { return format(date_, zone_.start_of_day(days), zone_); });
     case TypeKind::Timestamp:
-      return spell_values<std::int64_t>(values, [&](std::int64_t micros) { return format(timestamp_, micros, zone_); });
+      return spell_values<std::int64_t>(
+          values, [&](std::int64_t micros) { return format(timestamp_, micros, zone_); });
     case TypeKind::TimestampNtz:
-      return spell_values<std::int64_t>(values, [&](std::int64_t micros) { return format(timestamp_ntz_, micros, {}); });
+      return spell_values<std::int64_t>(
+          values, [&](std::int64_t micros) { return format(timestamp_ntz_, micros, {}); });
     default:
       break;
   }

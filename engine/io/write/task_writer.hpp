@@ -31,6 +31,7 @@ struct WrittenFiles {
   std::vector<File> files;
 };
 
-WrittenFiles write_task_files(const WriteLayout& layout, int partition, BatchStream& rows, WorkProfile& profile);
+WrittenFiles write_task_files(const WriteLayout& layout, int partition, BatchStream& rows,
+                              WorkProfile& profile);
 
 }  // namespace firedrill

@@ -10,15 +10,18 @@ ExprPtr negation_of(const ExprPtr& condition) {
   if (condition->is_call("not")) return condition->children[0];
   if (condition->is_call("and") || condition->is_call("or"))
     return call(condition->is_call("or") ? "and" : "or", transformed(condition->children, negation_of));
-  const auto opposite = condition->is<Call>() ? kOpposites.find(condition->as<Call>()->name) : kOpposites.end();
-  return opposite == kOpposites.end() ? call("not", {condition}) : call(opposite->second, condition->children);
+  const auto opposite =
+      condition->is<Call>() ? kOpposites.find(condition->as<Call>()->name) : kOpposites.end();
+  return opposite == kOpposites.end() ? call("not", {condition})
+                                      : call(opposite->second, condition->children);
 }
 
 // (a AND b) OR (a AND c) is a AND (b OR c).
 ExprPtr with_shared_conditions_first(const ExprPtr& either) {
   const Exprs left = conjuncts(either->children[0]);
   const Exprs right = conjuncts(either->children[1]);
-  Exprs shared = filtered(left, [&](const ExprPtr& part) { return has_meaning(right, part) && is_deterministic(part); });
+  Exprs shared =
+      filtered(left, [&](const ExprPtr& part) { return has_meaning(right, part) && is_deterministic(part); });
   if (shared.empty()) return either;
   const auto is_own = [&](const ExprPtr& part) { return !has_meaning(shared, part); };
   const ExprPtr left_rest = conjunction(filtered(left, is_own));
@@ -45,6 +48,8 @@ ExprPtr simplify_boolean(const ExprPtr& expr) {
 
 }  // namespace
 
-PlanPtr boolean_simplification(const PlanPtr& plan, const Context& /*context*/) { return rewrite_expressions(plan, simplify_boolean); }
+PlanPtr boolean_simplification(const PlanPtr& plan, const Context& /*context*/) {
+  return rewrite_expressions(plan, simplify_boolean);
+}
 
 }  // namespace firedrill::rules

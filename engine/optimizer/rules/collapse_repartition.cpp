@@ -9,7 +9,8 @@ PlanPtr without_earlier_repartition(const PlanPtr& plan, const Conf& conf) {
   const auto* upper = plan->as<Repartition>();
   if (upper == nullptr) return plan;
   const PlanPtr& child = plan->child();
-  if (upper->kind == Shuffle && !upper->partitions && !upper->keys.empty() && std::ranges::all_of(upper->keys, is_constant))
+  if (upper->kind == Shuffle && !upper->partitions && !upper->keys.empty() &&
+      std::ranges::all_of(upper->keys, is_constant))
     return make_plan(Repartition{Shuffle, 1, upper->keys}, {child});
   if (const auto* sort = child->as<Sort>()) {
     const bool order_is_lost = upper->kind == Rebalance || (sort->global && !upper->keys.empty());
@@ -21,13 +22,15 @@ PlanPtr without_earlier_repartition(const PlanPtr& plan, const Conf& conf) {
     const bool keeps_fewer = upper->kind == Coalesce && lower->partitions < upper->partitions;
     return keeps_fewer ? child : with_children(plan, child->children());
   }
-  return upper->partitions >= lower->partitions.value_or(conf.integer("spark.sql.shuffle.partitions")) ? child : plan;
+  return upper->partitions >= lower->partitions.value_or(conf.integer("spark.sql.shuffle.partitions")) ? child
+                                                                                                       : plan;
 }
 
 }  // namespace
 
 PlanPtr collapse_repartition(const PlanPtr& plan, const Context& context) {
-  return rewrite_up(plan, [&](const PlanPtr& node) { return without_earlier_repartition(node, context.conf); });
+  return rewrite_up(plan,
+                    [&](const PlanPtr& node) { return without_earlier_repartition(node, context.conf); });
 }
 
 }  // namespace firedrill::rules

@@ -13,7 +13,9 @@ PlanPtr collapse_window(const PlanPtr& plan, const Context& /*context*/) {
     const bool same_window = std::ranges::equal(upper.partition_by, lower.partition_by, same_meaning) &&
                              std::ranges::equal(upper.order_by, lower.order_by, same_meaning);
     if (!same_window) return node;
-    return project_if_needed(node->output(), make_plan(Window{lower.functions + upper.functions, lower.partition_by, lower.order_by}, below->children()));
+    return project_if_needed(node->output(), make_plan(Window{lower.functions + upper.functions,
+                                                              lower.partition_by, lower.order_by},
+                                                       below->children()));
   });
 }
 

@@ -17,7 +17,8 @@ PlanPtr only_columns(const PlanPtr& plan, const ColumnIds& needed) {
 template <class Node>
 PlanPtr without_unread(const PlanPtr& plan, Exprs Node::* list, const ColumnIds& needed) {
   Node node = *plan->as<Node>();
-  const std::size_t dropped = std::erase_if(node.*list, [&](const ExprPtr& column) { return !needed.contains(id_of(column)); });
+  const std::size_t dropped =
+      std::erase_if(node.*list, [&](const ExprPtr& column) { return !needed.contains(id_of(column)); });
   return dropped == 0 ? plan : make_plan(std::move(node), plan->children());
 }
 
@@ -25,12 +26,16 @@ PlanPtr narrowed_expand(const PlanPtr& plan, const ColumnIds& needed) {
   const Expand& expand = *plan->as<Expand>();
   const std::size_t width = expand.columns.size();
   Expand kept{.columns = columns_among(expand.columns, needed)};
-  if (kept.columns.size() == width || (width == 1 && std::ranges::all_of(expand.projections, &Expr::is<Literal>))) return plan;
+  if (kept.columns.size() == width ||
+      (width == 1 && std::ranges::all_of(expand.projections, &Expr::is<Literal>)))
+    return plan;
   for (std::size_t index = 0; index < expand.projections.size(); ++index) {
-    if (needed.contains(id_of(expand.columns[index % width]))) kept.projections.push_back(expand.projections[index]);
+    if (needed.contains(id_of(expand.columns[index % width])))
+      kept.projections.push_back(expand.projections[index]);
   }
   if (kept.columns.empty())  // One column stays, to say how many projections there are.
-    kept = {Exprs(expand.projections.size() / width, boolean_literal(true)), {new_attribute({"_row", TypeKind::Boolean, false})}};
+    kept = {Exprs(expand.projections.size() / width, boolean_literal(true)),
+            {new_attribute({"_row", TypeKind::Boolean, false})}};
   return make_plan(std::move(kept), plan->children());
 }
 
@@ -59,7 +64,8 @@ PlanPtr narrowed(const PlanPtr& plan, const ColumnIds& needed) {
   if (plan->children().empty()) return plan;
   if (plan->is<Union>()) return narrowed_union(plan, needed);
   const PlanPtr node = without_unread_columns(plan, needed);
-  if ((node->is<Window>() || node->is<EvalPython>()) && node->output().size() == node->child()->output().size())
+  if ((node->is<Window>() || node->is<EvalPython>()) &&
+      node->output().size() == node->child()->output().size())
     return narrowed(node->child(), needed);
   if (node->is<Aggregate>() && node->expressions().empty()) return one_row();
 
@@ -68,12 +74,15 @@ PlanPtr narrowed(const PlanPtr& plan, const ColumnIds& needed) {
   // A Project needs no other below it, and the one for a Filter goes above it.
   const bool takes_any = node->is<Project>() || (node->is<Filter>() && !node->child()->is<Filter>());
   Plans children;
-  for (const PlanPtr& child : node->children()) children.push_back(takes_any ? narrowed(child, read) : only_columns(child, read));
+  for (const PlanPtr& child : node->children())
+    children.push_back(takes_any ? narrowed(child, read) : only_columns(child, read));
   return with_children(node, std::move(children));
 }
 
 }  // namespace
 
-PlanPtr column_pruning(const PlanPtr& plan, const Context& /*context*/) { return narrowed(plan, ids_of(plan->output())); }
+PlanPtr column_pruning(const PlanPtr& plan, const Context& /*context*/) {
+  return narrowed(plan, ids_of(plan->output()));
+}
 
 }  // namespace firedrill::rules

@@ -5,7 +5,8 @@ namespace firedrill::rules {
 namespace {
 
 bool is_distinct_union(const PlanPtr& plan) {
-  return plan->is<Deduplicate>() && plan->child()->is<Union>() && plan->as<Deduplicate>()->keys.size() == plan->output().size();
+  return plan->is<Deduplicate>() && plan->child()->is<Union>() &&
+         plan->as<Deduplicate>()->keys.size() == plan->output().size();
 }
 
 PlanPtr flattened(const PlanPtr& plan, bool under_distinct) {

@@ -17,15 +17,19 @@ ExprPtr fold_constants(const ExprPtr& expr, bool in_branch, const EvalContext& c
     }
   }
   if (expr->children.empty()) return expr;
-  in_branch |= call != nullptr && (call->function->form == Form::When || call->function->form == Form::Coalesce);
-  return with_children(expr, transformed(expr->children, [&](const ExprPtr& child) { return fold_constants(child, in_branch, context); }));
+  in_branch |=
+      call != nullptr && (call->function->form == Form::When || call->function->form == Form::Coalesce);
+  return with_children(expr, transformed(expr->children, [&](const ExprPtr& child) {
+                         return fold_constants(child, in_branch, context);
+                       }));
 }
 
 }  // namespace
 
 PlanPtr constant_folding(const PlanPtr& plan, const Context& context) {
   return rewrite_up(plan, [&](const PlanPtr& node) {
-    return with_expressions(node, [&](const ExprPtr& expr) { return fold_constants(expr, false, context.evaluation); });
+    return with_expressions(
+        node, [&](const ExprPtr& expr) { return fold_constants(expr, false, context.evaluation); });
   });
 }
 

@@ -7,7 +7,9 @@ namespace {
 // One Limit for `upper` over `lower`.
 Limit combined_limit(const Limit& upper, const Limit& lower) {
   Limit both{upper.count, upper.offset + lower.offset, upper.global};
-  if (lower.count) both.count = std::min(upper.count.value_or(INT64_MAX), std::max<std::int64_t>(*lower.count - upper.offset, 0));
+  if (lower.count)
+    both.count =
+        std::min(upper.count.value_or(INT64_MAX), std::max<std::int64_t>(*lower.count - upper.offset, 0));
   return both;
 }
 
@@ -25,6 +27,8 @@ PlanPtr simplify_limit(const PlanPtr& plan) {
 
 }  // namespace
 
-PlanPtr eliminate_limits(const PlanPtr& plan, const Context& /*context*/) { return rewrite_up(plan, simplify_limit); }
+PlanPtr eliminate_limits(const PlanPtr& plan, const Context& /*context*/) {
+  return rewrite_up(plan, simplify_limit);
+}
 
 }  // namespace firedrill::rules

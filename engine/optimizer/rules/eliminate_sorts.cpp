@@ -6,7 +6,8 @@ namespace firedrill::rules {
 namespace {
 
 PlanPtr without_sorts(const PlanPtr& plan, bool global_too) {
-  if (const auto* sort = plan->as<Sort>()) return global_too || !sort->global ? without_sorts(plan->child(), global_too) : plan;
+  if (const auto* sort = plan->as<Sort>())
+    return global_too || !sort->global ? without_sorts(plan->child(), global_too) : plan;
   const bool passes = plan->is<Project>() || plan->is<Filter>() || plan->is<Repartition>();
   if (!passes || !all_deterministic(plan->expressions())) return plan;
   return with_children(plan, {without_sorts(plan->child(), global_too || plan->is<Repartition>())});
@@ -14,13 +15,15 @@ PlanPtr without_sorts(const PlanPtr& plan, bool global_too) {
 
 bool depends_on_order(const ExprPtr& item) {
   return any_node(item, [](const Expr& part) {
-    return is_aggregate_call(part) && (!part.is<AggregateCall>() || part.as<AggregateCall>()->function->order_matters);
+    return is_aggregate_call(part) &&
+           (!part.is<AggregateCall>() || part.as<AggregateCall>()->function->order_matters);
   });
 }
 
 PlanPtr without_needless_sorts(const PlanPtr& plan) {
   if (const auto* sort = plan->as<Sort>()) {
-    const Exprs keys = filtered(sort->keys, [](const ExprPtr& key) { return !is_constant(key->children[0]); });
+    const Exprs keys =
+        filtered(sort->keys, [](const ExprPtr& key) { return !is_constant(key->children[0]); });
     if (keys.empty() || max_rows(plan->child()).value_or(2) <= 1) return plan->child();
     const PlanPtr input = without_sorts(plan->child(), sort->global);
     return keys == sort->keys ? with_children(plan, {input}) : make_plan(Sort{keys, sort->global}, {input});
@@ -35,6 +38,8 @@ PlanPtr without_needless_sorts(const PlanPtr& plan) {
 
 }  // namespace
 
-PlanPtr eliminate_sorts(const PlanPtr& plan, const Context& /*context*/) { return rewrite_up(plan, without_needless_sorts); }
+PlanPtr eliminate_sorts(const PlanPtr& plan, const Context& /*context*/) {
+  return rewrite_up(plan, without_needless_sorts);
+}
 
 }  // namespace firedrill::rules

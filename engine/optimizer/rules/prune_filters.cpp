@@ -12,7 +12,8 @@ PlanPtr prune_filters(const PlanPtr& plan, const Context& context) {
       return with_join(node, join->type, nullptr, node->children());
     if (!node->is<Filter>()) return node;
     const Exprs conditions = conjuncts(node->as<Filter>()->condition);
-    if (std::ranges::any_of(conditions, is_false) || std::ranges::any_of(conditions, is_null)) return empty_like(node);
+    if (std::ranges::any_of(conditions, is_false) || std::ranges::any_of(conditions, is_null))
+      return empty_like(node);
     Exprs kept = filtered(conditions, std::not_fn(is_true));
     if (uses_constraints) kept = constraints.unknown(kept, node->child());
     return kept == conditions ? node : filter(kept, node->child());

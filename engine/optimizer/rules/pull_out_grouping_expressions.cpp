@@ -1,5 +1,6 @@
-// Mirrors PullOutGroupingExpressions, RemoveLiteralFromGroupExpressions and RemoveRepetitionFromGroupExpressions.
-// Once every key is a column, no rule can rewrite an item so that it stops matching its key.
+// Mirrors PullOutGroupingExpressions, RemoveLiteralFromGroupExpressions and
+// RemoveRepetitionFromGroupExpressions. Once every key is a column, no rule can rewrite an item so that it
+// stops matching its key.
 #include "engine/optimizer/rewriting.hpp"
 
 namespace firedrill::rules {
@@ -13,7 +14,8 @@ PlanPtr with_plain_keys(const PlanPtr& plan) {
 
   Exprs computed;
   const Exprs keys = transformed(written, [&](const ExprPtr& key) {
-    return key->is<Attribute>() ? key : attribute_of(computed.emplace_back(alias(key, "_groupingexpression")));
+    return key->is<Attribute>() ? key
+                                : attribute_of(computed.emplace_back(alias(key, "_groupingexpression")));
   });
   if (keys == aggregate->keys) return plan;
   const std::function<ExprPtr(const ExprPtr&)> over_keys = [&](const ExprPtr& expr) {
@@ -23,11 +25,14 @@ PlanPtr with_plain_keys(const PlanPtr& plan) {
     }
     return with_children(expr, transformed(expr->children, over_keys));
   };
-  return make_plan(Aggregate{keys, transformed(aggregate->items, over_keys)}, {project_if_needed(plan->child()->output() + computed, plan->child())});
+  return make_plan(Aggregate{keys, transformed(aggregate->items, over_keys)},
+                   {project_if_needed(plan->child()->output() + computed, plan->child())});
 }
 
 }  // namespace
 
-PlanPtr pull_out_grouping_expressions(const PlanPtr& plan, const Context& /*context*/) { return rewrite_up(plan, with_plain_keys); }
+PlanPtr pull_out_grouping_expressions(const PlanPtr& plan, const Context& /*context*/) {
+  return rewrite_up(plan, with_plain_keys);
+}
 
 }  // namespace firedrill::rules

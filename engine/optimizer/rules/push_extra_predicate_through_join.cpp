@@ -1,4 +1,5 @@
-// Mirrors PushExtraPredicateThroughJoin: (l1 AND r1) OR (l2 AND r2) lets the left side be filtered by l1 OR l2.
+// Mirrors PushExtraPredicateThroughJoin: (l1 AND r1) OR (l2 AND r2) lets the left side be filtered by l1 OR
+// l2.
 #include "engine/optimizer/rewriting.hpp"
 
 namespace firedrill::rules {
@@ -25,13 +26,17 @@ PlanPtr push_extra_predicate_through_join(const PlanPtr& plan, const Context& /*
     const auto narrowed_side = [&](const PlanPtr& side, bool allowed) {
       Exprs implied;
       for (const ExprPtr& condition : conjuncts(join->condition)) {
-        const ExprPtr own = allowed && is_deterministic(condition) && !has_node<Subquery>(condition) ? implied_for(condition, side) : nullptr;
+        const ExprPtr own = allowed && is_deterministic(condition) && !has_node<Subquery>(condition)
+                                ? implied_for(condition, side)
+                                : nullptr;
         if (own) implied.push_back(own);
       }
       return filter(implied, side);
     };
-    return with_children(node, {narrowed_side(node->child(0), is_inner(join->type) || join->type == LeftSemi || join->type == RightOuter),
-                                narrowed_side(node->child(1), join->type != RightOuter)});
+    return with_children(
+        node, {narrowed_side(node->child(0),
+                             is_inner(join->type) || join->type == LeftSemi || join->type == RightOuter),
+               narrowed_side(node->child(1), join->type != RightOuter)});
   });
 }
 

@@ -7,7 +7,8 @@ PlanPtr push_projection_through_limit(const PlanPtr& plan, const Context& /*cont
   return rewrite_down(plan, [](const PlanPtr& node) {
     const Limit* limit = node->is<Project>() ? node->child()->as<Limit>() : nullptr;
     if (limit == nullptr || !limit->global || !all_deterministic(node->expressions())) return node;
-    if (limit->offset > 0 && any_expression(node, can_fail)) return node;  // It must not see the skipped rows.
+    if (limit->offset > 0 && any_expression(node, can_fail))
+      return node;  // It must not see the skipped rows.
     return with_children(node->child(), {with_children(node, node->child()->children())});
   });
 }

@@ -11,7 +11,8 @@ struct JoinChain {
 
 bool is_reorderable(const PlanPtr& plan) {
   const auto* join = plan->as<Join>();
-  return join != nullptr && is_inner(join->type) && join->left_hint == JoinHint::None && join->right_hint == JoinHint::None;
+  return join != nullptr && is_inner(join->type) && join->left_hint == JoinHint::None &&
+         join->right_hint == JoinHint::None;
 }
 
 void add_to_chain(const PlanPtr& plan, JoinChain& chain) {
@@ -23,7 +24,8 @@ void add_to_chain(const PlanPtr& plan, JoinChain& chain) {
   } else {
     return chain.inputs.push_back(plan);
   }
-  for (const ExprPtr& condition : plan->expressions()) chain.conditions = std::move(chain.conditions) + conjuncts(condition);
+  for (const ExprPtr& condition : plan->expressions())
+    chain.conditions = std::move(chain.conditions) + conjuncts(condition);
 }
 
 Plans connected_order(JoinChain chain) {
@@ -33,7 +35,8 @@ Plans connected_order(JoinChain chain) {
     auto next = std::ranges::find_if(chain.inputs, [&](const PlanPtr& input) {
       return std::ranges::any_of(chain.conditions, [&](const ExprPtr& condition) {
         ColumnIds read = references(condition);
-        const std::size_t from_earlier = std::erase_if(read, [&](ColumnId id) { return joined.contains(id); });
+        const std::size_t from_earlier =
+            std::erase_if(read, [&](ColumnId id) { return joined.contains(id); });
         return from_earlier > 0 && !read.empty() && is_subset(read, ids_of(input->output()));
       });
     });
@@ -58,6 +61,8 @@ PlanPtr reordered(const PlanPtr& plan) {
 
 }  // namespace
 
-PlanPtr reorder_join(const PlanPtr& plan, const Context& /*context*/) { return rewrite_down(plan, reordered); }
+PlanPtr reorder_join(const PlanPtr& plan, const Context& /*context*/) {
+  return rewrite_down(plan, reordered);
+}
 
 }  // namespace firedrill::rules

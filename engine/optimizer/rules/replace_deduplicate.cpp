@@ -12,7 +12,8 @@ PlanPtr replace_deduplicate(const PlanPtr& plan, const Context& context) {
       return keys.contains(id_of(column)) ? column : redefined(column, call("first", {column}, context.conf));
     });
     // Without any key, an empty input would give a row.
-    return make_plan(Aggregate{keys.empty() ? Exprs{integer_literal(1)} : distinct->keys, std::move(items)}, node->children());
+    return make_plan(Aggregate{keys.empty() ? Exprs{integer_literal(1)} : distinct->keys, std::move(items)},
+                     node->children());
   });
 }
 

@@ -1,20 +1,25 @@
-// Mirrors RewritePredicateSubquery and RewriteNonCorrelatedExists: IN and EXISTS become semi and anti joins, or,
-// inside a larger expression, a join that marks the rows that have a match.
+// Mirrors RewritePredicateSubquery and RewriteNonCorrelatedExists: IN and EXISTS become semi and anti joins,
+// or, inside a larger expression, a join that marks the rows that have a match.
 #include "engine/optimizer/rewriting.hpp"
 #include "engine/optimizer/subqueries/decorrelation.hpp"
 
 namespace firedrill::rules {
 namespace {
 
-bool is_predicate_subquery(const Expr& expr) { return expr.is<Subquery>() && expr.as<Subquery>()->kind != Subquery::Kind::Scalar; }
+bool is_predicate_subquery(const Expr& expr) {
+  return expr.is<Subquery>() && expr.as<Subquery>()->kind != Subquery::Kind::Scalar;
+}
 
-bool is_negated_subquery(const Expr& expr) { return expr.is_call("not") && is_predicate_subquery(*expr.children[0]); }
+bool is_negated_subquery(const Expr& expr) {
+  return expr.is_call("not") && is_predicate_subquery(*expr.children[0]);
+}
 
 ExprPtr as_scalar_if_uncorrelated(const ExprPtr& expr) {
   const auto* subquery = expr->as<Subquery>();
   if (subquery == nullptr || subquery->kind != Subquery::Kind::Exists || !expr->children.empty()) return expr;
   const PlanPtr any_row = make_plan(Limit{1}, {project({alias(integer_literal(1), "col")}, subquery->plan)});
-  return call("isnotnull", {make_expr({.node = Subquery{Subquery::Kind::Scalar, any_row}, .type = TypeKind::Integer})});
+  return call("isnotnull",
+              {make_expr({.node = Subquery{Subquery::Kind::Scalar, any_row}, .type = TypeKind::Integer})});
 }
 
 // `test` is a subquery or its negation. NOT IN is also not true where a comparison is NULL.
@@ -37,7 +42,8 @@ PlanPtr join_with_subquery(Join join, const ExprPtr& test, const PlanPtr& input,
       if (side->is<Attribute>()) not_null.push_back(call("isnotnull", {side}));
     }
   }
-  const PlanPtr read = project(columns_among(rows->output(), references(join.condition)), filter(not_null, rows));
+  const PlanPtr read =
+      project(columns_among(rows->output(), references(join.condition)), filter(not_null, rows));
   const PlanPtr hinted = eliminate_hints(make_plan(std::move(join), {input, read}), context);
   return with_children(hinted, {input, optimize_operators(hinted->child(1), context)});
 }
@@ -51,7 +57,9 @@ PlanPtr with_semi_joins(const PlanPtr& plan, const Context& context) {
   }
   if (tests.empty()) return plan;
   PlanPtr rows = filter(plain, plan->child());
-  for (const ExprPtr& test : tests) rows = join_with_subquery({test->is<Subquery>() ? JoinType::LeftSemi : JoinType::LeftAnti}, test, rows, context);
+  for (const ExprPtr& test : tests)
+    rows = join_with_subquery({test->is<Subquery>() ? JoinType::LeftSemi : JoinType::LeftAnti}, test, rows,
+                              context);
   return rows;
 }
 
@@ -61,16 +69,18 @@ PlanPtr with_existence_joins(const PlanPtr& plan, const Context& context) {
     input = join_with_subquery({.type = JoinType::Existence, .exists = exists}, test, input, context);
     return test->is<Subquery>() ? exists : call("not", {exists});
   };
-  const PlanPtr negations_done = rewrite_up(plan, [&](const PlanPtr& node) { return compute_below(node, is_negated_subquery, mark); });
-  return rewrite_up(negations_done, [&](const PlanPtr& node) { return compute_below(node, is_predicate_subquery, mark); });
+  const PlanPtr negations_done =
+      rewrite_up(plan, [&](const PlanPtr& node) { return compute_below(node, is_negated_subquery, mark); });
+  return rewrite_up(negations_done,
+                    [&](const PlanPtr& node) { return compute_below(node, is_predicate_subquery, mark); });
 }
 
 }  // namespace
 
 PlanPtr rewrite_predicate_subqueries(const PlanPtr& plan, const Context& context) {
-  const PlanPtr filtered_by_joins = rewrite_up(rewrite_expressions(plan, as_scalar_if_uncorrelated), [&](const PlanPtr& node) {
-    return node->is<Filter>() ? with_semi_joins(node, context) : node;
-  });
+  const PlanPtr filtered_by_joins = rewrite_up(
+      rewrite_expressions(plan, as_scalar_if_uncorrelated),
+      [&](const PlanPtr& node) { return node->is<Filter>() ? with_semi_joins(node, context) : node; });
   return with_existence_joins(filtered_by_joins, context);
 }
 

@@ -14,12 +14,15 @@ ExprPtr simplify_comparison(const ExprPtr& expr) {
   if (name == "=" && is_false(right)) return call("not", {left});
   const bool holds_for_equals = name == "=" || name == "<=>" || name == "<=" || name == ">=";
   if (!holds_for_equals && name != "<" && name != ">") return expr;
-  const bool decided = (name == "<=>" || !left->nullable) && same_meaning(left, right) && is_deterministic(left);
+  const bool decided =
+      (name == "<=>" || !left->nullable) && same_meaning(left, right) && is_deterministic(left);
   return decided ? boolean_literal(holds_for_equals) : expr;
 }
 
 }  // namespace
 
-PlanPtr simplify_comparisons(const PlanPtr& plan, const Context& /*context*/) { return rewrite_expressions(plan, simplify_comparison); }
+PlanPtr simplify_comparisons(const PlanPtr& plan, const Context& /*context*/) {
+  return rewrite_expressions(plan, simplify_comparison);
+}
 
 }  // namespace firedrill::rules

@@ -14,7 +14,8 @@ ExprPtr without_dead_branches(const ExprPtr& expr) {
       otherwise = parts[index + 1];
       break;
     }
-    if (!is_false(parts[index]) && !is_null(parts[index])) kept.insert(kept.end(), {parts[index], parts[index + 1]});
+    if (!is_false(parts[index]) && !is_null(parts[index]))
+      kept.insert(kept.end(), {parts[index], parts[index + 1]});
   }
   if (kept.empty() && !otherwise) return null_literal(expr->type);
   if (kept.empty()) return otherwise->type == expr->type ? otherwise : expr;
@@ -24,6 +25,8 @@ ExprPtr without_dead_branches(const ExprPtr& expr) {
 
 }  // namespace
 
-PlanPtr simplify_conditionals(const PlanPtr& plan, const Context& /*context*/) { return rewrite_expressions(plan, without_dead_branches); }
+PlanPtr simplify_conditionals(const PlanPtr& plan, const Context& /*context*/) {
+  return rewrite_expressions(plan, without_dead_branches);
+}
 
 }  // namespace firedrill::rules

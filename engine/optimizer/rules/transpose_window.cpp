@@ -10,8 +10,12 @@ PlanPtr transpose_window(const PlanPtr& plan, const Context& /*context*/) {
     if (!below || !all_deterministic(node->expressions() + below->expressions())) return node;
     const Exprs& upper = node->as<Window>()->partition_by;
     const Exprs& lower = below->as<Window>()->partition_by;
-    const bool is_coarser = upper.size() < lower.size() && std::ranges::all_of(upper, [&](const ExprPtr& key) { return has_meaning(lower, key); });
-    return is_coarser ? project(node->output(), with_children(below, {with_children(node, below->children())})) : node;
+    const bool is_coarser =
+        upper.size() < lower.size() &&
+        std::ranges::all_of(upper, [&](const ExprPtr& key) { return has_meaning(lower, key); });
+    return is_coarser
+               ? project(node->output(), with_children(below, {with_children(node, below->children())}))
+               : node;
   });
 }
 

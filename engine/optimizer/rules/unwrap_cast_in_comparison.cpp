@@ -1,4 +1,5 @@
-// Mirrors UnwrapCastInBinaryComparison for integers: a bare column compared with a constant can skip row groups.
+// Mirrors UnwrapCastInBinaryComparison for integers: a bare column compared with a constant can skip row
+// groups.
 #include "engine/functions/cast/cast.hpp"
 #include "engine/optimizer/rewriting.hpp"
 
@@ -16,7 +17,8 @@ ExprPtr unwrap_cast(const ExprPtr& expr, const Conf& conf) {
   if (!value->type.is_integral() || value->type.kind() >= cast->type.kind()) return expr;
   const Column narrowed = cast_column(constant->value, value->type, CastMode::Try, conf);
   if (narrowed.is_null(0)) return expr;
-  return call(expr->as<Call>()->name, side == 0 ? Exprs{value, literal(narrowed)} : Exprs{literal(narrowed), value}, conf);
+  return call(expr->as<Call>()->name,
+              side == 0 ? Exprs{value, literal(narrowed)} : Exprs{literal(narrowed), value}, conf);
 }
 
 }  // namespace

@@ -29,12 +29,14 @@ PlanPtr inner_plan(const ExprPtr& subquery, const Context& context);
 bool is_correlated(const PlanPtr& plan);
 
 Decorrelated decorrelate(const PlanPtr& query, const OuterQuery& outer);
-// The outer query's columns and then those of `aggregate`, which has no keys and so gives a row for every outer row.
+// The outer query's columns and then those of `aggregate`, which has no keys and so gives a row for every
+// outer row.
 PlanPtr join_aggregate_of_all(const OuterQuery& outer, const PlanPtr& aggregate);
 
 // The usual way: moves the correlated conditions to the top. None if something is in their way.
 std::optional<Decorrelated> pull_up_conditions(const PlanPtr& query);
-// Adds the inner side of each condition to an Aggregate's keys. False unless all are equalities of inner and outer.
+// Adds the inner side of each condition to an Aggregate's keys. False unless all are equalities of inner and
+// outer.
 bool group_by_conditions(Aggregate& aggregate, Exprs& conditions);
 // The general way: runs the subquery over the distinct values of its parameters.
 Decorrelated join_with_domain(const PlanPtr& query, const OuterQuery& outer);

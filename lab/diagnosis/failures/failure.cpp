@@ -10,18 +10,24 @@
 namespace firedrill::lab {
 namespace {
 
-bool has_failed(const sim::TaskRecord& task) { return task.failure && task.failure->kind != sim::TaskFailure::Kind::Killed; }
+bool has_failed(const sim::TaskRecord& task) {
+  return task.failure && task.failure->kind != sim::TaskFailure::Kind::Killed;
+}
 
 // The line that says what went wrong, without the wrappers of Py4J and the scheduler.
 std::string summary_of(std::string_view message) {
   if (trim(message).starts_with("An error occurred while calling") && message.contains("\n: "))
     message.remove_prefix(message.find("\n: ") + 3);
   if (const std::size_t at = message.find("most recent failure: "); at != std::string_view::npos) {
-    if (const std::size_t cause = message.find("): ", at); cause != std::string_view::npos) message.remove_prefix(cause + 3);
+    if (const std::size_t cause = message.find("): ", at); cause != std::string_view::npos)
+      message.remove_prefix(cause + 3);
   }
-  if (const std::size_t at = message.rfind("Traceback (most recent call last)"); at != std::string_view::npos) {
+  if (const std::size_t at = message.rfind("Traceback (most recent call last)");
+      at != std::string_view::npos) {
     const std::vector<std::string> lines = split(message.substr(at), '\n');
-    const auto raised = std::ranges::find_if(lines | std::views::drop(1), [](const std::string& line) { return !line.empty() && !line.starts_with(' '); });
+    const auto raised = std::ranges::find_if(lines | std::views::drop(1), [](const std::string& line) {
+      return !line.empty() && !line.starts_with(' ');
+    });
     if (raised != lines.end()) return gist(*raised);
   }
   return gist(message.substr(0, message.find(" SQLSTATE: ")));
@@ -40,10 +46,12 @@ Failure saying(Failure failure, const std::string& message, const sim::StageReco
 
 Failure fatal_failure(const Failure& where) {
   const sim::AttemptRecord& attempt = *where.attempt;
-  const auto stages = std::ranges::find_last_if(attempt.application.stages, [](const sim::StageRecord& stage) {
-    return stage.failure && std::ranges::any_of(stage.tasks, has_failed);
-  });
-  const std::string message = attempt.error ? attempt.error->message : "The program exited with a status other than 0";
+  const auto stages =
+      std::ranges::find_last_if(attempt.application.stages, [](const sim::StageRecord& stage) {
+        return stage.failure && std::ranges::any_of(stage.tasks, has_failed);
+      });
+  const std::string message =
+      attempt.error ? attempt.error->message : "The program exited with a status other than 0";
   Failure failure = saying(where, message, stages.empty() ? nullptr : &stages.front());
   if (attempt.error) {
     failure.error = &*attempt.error;
@@ -74,13 +82,17 @@ std::vector<Failure> setbacks(Failure where) {
   }
   for (const sim::ExecutorRecord& executor : application.executors | std::views::filter(was_lost)) {
     if (seen.insert(executor.removal_reason).second)
-      found.push_back(saying(where, fmt::format("ExecutorLostFailure (executor {}) Reason: {}", executor.id, executor.removal_reason), nullptr));
+      found.push_back(saying(
+          where,
+          fmt::format("ExecutorLostFailure (executor {}) Reason: {}", executor.id, executor.removal_reason),
+          nullptr));
   }
   if (where.cluster == nullptr) return found;
   const std::int64_t start_ms = whole_ms(where.attempt->start);
   for (const sim::ClusterEvent& event : where.cluster->events) {
     const std::int64_t offset_ms = whole_ms(event.at) - start_ms;
-    if (event.type == "DRIVER_NOT_RESPONDING" && offset_ms >= 0 && offset_ms <= whole_ms(where.attempt->duration) && seen.insert(event.type).second)
+    if (event.type == "DRIVER_NOT_RESPONDING" && offset_ms >= 0 &&
+        offset_ms <= whole_ms(where.attempt->duration) && seen.insert(event.type).second)
       found.push_back(saying(where, event.type + ": " + event.message, nullptr));
   }
   return found;
@@ -93,15 +105,18 @@ bool have_same_code(const sim::AttemptRecord& a, const sim::AttemptRecord& b) {
 }
 
 bool was_lost(const sim::ExecutorRecord& executor) {
-  return executor.removed && !mentions(executor.removal_reason, {"killed by driver", "idle", "shutdown", "autoscal", "finished decommission", "exited with code 0", "terminated by user", "restart"});
+  return executor.removed &&
+         !mentions(executor.removal_reason,
+                   {"killed by driver", "idle", "shutdown", "autoscal", "finished decommission",
+                    "exited with code 0", "terminated by user", "restart"});
 }
 
-bool Failure::stopped_cluster() const {
-  return error != nullptr && error->type == "ClusterError";
-}
+bool Failure::stopped_cluster() const { return error != nullptr && error->type == "ClusterError"; }
 
 bool Failure::cluster_code_has(std::initializer_list<std::string_view> phrases) const {
-  return stopped_cluster() && mentions(cluster != nullptr && cluster->termination_code ? *cluster->termination_code : text, phrases);
+  return stopped_cluster() &&
+         mentions(cluster != nullptr && cluster->termination_code ? *cluster->termination_code : text,
+                  phrases);
 }
 
 std::string Failure::source_line() const {
@@ -124,7 +139,10 @@ std::vector<Failure> failures_in(const JobHistory& history) {
       for (const auto& [index, attempt] : std::views::enumerate(task.attempts)) {
         const sim::AttemptRecord*& success = last_success[task.task_key];
         const Failure where{
-            .place = {.run = run, .task = task.task_key, .attempt = static_cast<int>(index), .cluster = attempt.cluster},
+            .place = {.run = run,
+                      .task = task.task_key,
+                      .attempt = static_cast<int>(index),
+                      .cluster = attempt.cluster},
             .attempt = &attempt,
             .cluster = attempt.cluster ? &history.record->clusters[*attempt.cluster] : nullptr,
             .worked_before = success != nullptr && have_same_code(*success, attempt)};

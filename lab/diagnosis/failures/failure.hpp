@@ -14,14 +14,16 @@ struct Failure {
   sim::FindingPlace place;
   const sim::AttemptRecord* attempt = nullptr;
   const sim::ClusterRecord* cluster = nullptr;
-  const sim::StageRecord* stage = nullptr;  // In which a Spark task failed.
+  const sim::StageRecord* stage = nullptr;   // In which a Spark task failed.
   const sim::ProgramError* error = nullptr;  // None unless it ended the attempt.
   std::string text;                          // All that was said about it.
   std::string summary;                       // One line of that.
   bool survived = false;
   bool worked_before = false;  // The same code succeeded in an earlier run.
 
-  [[nodiscard]] bool says(std::initializer_list<std::string_view> phrases) const { return mentions(text, phrases); }
+  [[nodiscard]] bool says(std::initializer_list<std::string_view> phrases) const {
+    return mentions(text, phrases);
+  }
   [[nodiscard]] bool stopped_cluster() const;  // Its cluster did not start, or was terminated under it.
   [[nodiscard]] bool cluster_code_has(std::initializer_list<std::string_view> phrases) const;
   [[nodiscard]] std::string source_line() const;  // That the traceback ends at, if it is known.

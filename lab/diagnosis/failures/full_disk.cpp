@@ -14,18 +14,22 @@ std::optional<Finding> explain_full_disk(const Failure& failure) {
   std::int64_t shuffled = 0;
   for (const sim::StageRecord& stage : application.stages) {
     for (const sim::TaskRecord& task : stage.tasks) {
-      if (task.failure && sim::failure_text(*task.failure).contains("No space left")) full.insert(task.executor);
+      if (task.failure && sim::failure_text(*task.failure).contains("No space left"))
+        full.insert(task.executor);
       spilled += task.metrics.spill_disk_bytes.count();
       shuffled += task.metrics.shuffle_write_bytes.count();
     }
   }
-  const std::string written = fmt::format(" By then tasks had written {} of shuffle data and {} of spill.", size_text(shuffled), size_text(spilled));
+  const std::string written = fmt::format(" By then tasks had written {} of shuffle data and {} of spill.",
+                                          size_text(shuffled), size_text(spilled));
   if (full.size() == 1 && application.executors.size() > 1) {
     return Finding{
         .cause = "unstable",
         .title = "The disk of one node is full",
-        .evidence = fmt::format("{} Only executor {} ran out of space.{}", failure.quoted(), *full.begin(), written),
-        .fixes = {"Replace the node, by restarting the cluster.", "Find what filled its disk: logs, files of other jobs, or one large partition."},
+        .evidence =
+            fmt::format("{} Only executor {} ran out of space.{}", failure.quoted(), *full.begin(), written),
+        .fixes = {"Replace the node, by restarting the cluster.",
+                  "Find what filled its disk: logs, files of other jobs, or one large partition."},
         .false_fixes = {"More memory: shuffle data goes to disk however much there is."},
     };
   }
@@ -33,7 +37,8 @@ std::optional<Finding> explain_full_disk(const Failure& failure) {
       .cause = spilled > shuffled ? "spill" : "heavy_shuffle",
       .title = "Shuffle data and spill filled the local disks",
       .evidence = failure.quoted() + written,
-      .fixes = {"Filter rows and drop columns before the wide steps, and broadcast small tables.", "Use more nodes, or nodes with larger local disks."},
+      .fixes = {"Filter rows and drop columns before the wide steps, and broadcast small tables.",
+                "Use more nodes, or nodes with larger local disks."},
       .false_fixes = {"Retries: each attempt writes the same data."},
   };
 }

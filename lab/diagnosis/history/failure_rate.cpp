@@ -17,7 +17,8 @@ std::optional<Suspect> find_failure_rate(const JobHistory& history) {
   bool was_failing = false;
   for (const int index : recent) {
     const sim::RunRecord& run = history.run(index);
-    const bool failed = !run.repairs.empty() || run.result == sim::Result::Failed || run.result == sim::Result::TimedOut;
+    const bool failed =
+        !run.repairs.empty() || run.result == sim::Result::Failed || run.result == sim::Result::TimedOut;
     if (failed) {
       numbers.push_back(index + 1);
       last_failed = index;
@@ -29,9 +30,11 @@ std::optional<Suspect> find_failure_rate(const JobHistory& history) {
   Finding finding{
       .cause = "unstable",
       .title = fmt::format("Job {} fails on and off", history.latest().job),
-      .evidence = fmt::format("{} of its last {} failed ({}): runs {}.", numbers.size(), counted(std::ssize(recent), "run"),
-                              percent_text(std::ssize(numbers), std::ssize(recent)), fmt::join(numbers, ", ")),
-      .fixes = {"Read the matrix: one task that keeps failing is that task's problem, and a whole column is the platform's.",
+      .evidence = fmt::format(
+          "{} of its last {} failed ({}): runs {}.", numbers.size(), counted(std::ssize(recent), "run"),
+          percent_text(std::ssize(numbers), std::ssize(recent)), fmt::join(numbers, ", ")),
+      .fixes = {"Read the matrix: one task that keeps failing is that task's problem, and a whole column is "
+                "the platform's.",
                 "Fix the most frequent cause first, and watch the failure rate."},
       .false_fixes = {"Repairing each run and moving on: the rate stays the same."},
       .place = {.run = last_failed},

@@ -12,7 +12,8 @@ constexpr std::size_t kFewestRunsForTrend = 5;
 constexpr std::int64_t kLeastGrowthMs = 10'000;
 
 std::int64_t median_ms(std::span<const TimedRun> runs) {
-  return sim::baseline_of(runs | std::views::transform(&TimedRun::ms) | std::ranges::to<std::vector>()).median_ms;
+  return sim::baseline_of(runs | std::views::transform(&TimedRun::ms) | std::ranges::to<std::vector>())
+      .median_ms;
 }
 
 bool rises_steadily(std::span<const TimedRun> runs) {
@@ -43,12 +44,14 @@ std::optional<Suspect> find_gradual_slowdown(const sim::Record& record, std::spa
   Finding finding{
       .cause = "gradual_slowdown",
       .title = fmt::format("Job {} gets a little slower with every run", last.run->job),
-      .evidence = fmt::format("It went from {} in {} to {} in {}, about {} more each time, with no single jump.{}",
-                              duration_text(first.ms), run_text(first.index), duration_text(last.ms), run_text(last.index),
-                              duration_text((last.ms - first.ms) / (std::ssize(runs) - 1)), change.text),
-      .fixes = {"If small files are piling up, compact them, and schedule that as maintenance.",
-                "Read only what is new: filter on the partition column, or load incrementally with a checkpoint.",
-                "If the data has really grown, size the cluster and the shuffle partitions for it."},
+      .evidence = fmt::format(
+          "It went from {} in {} to {} in {}, about {} more each time, with no single jump.{}",
+          duration_text(first.ms), run_text(first.index), duration_text(last.ms), run_text(last.index),
+          duration_text((last.ms - first.ms) / (std::ssize(runs) - 1)), change.text),
+      .fixes =
+          {"If small files are piling up, compact them, and schedule that as maintenance.",
+           "Read only what is new: filter on the partition column, or load incrementally with a checkpoint.",
+           "If the data has really grown, size the cluster and the shuffle partitions for it."},
       .false_fixes = {"Looking for the one change that did it: there is no day on which it began.",
                       "Raising the timeout: the job will grow into the new one."},
       .place = change.place,

@@ -39,17 +39,20 @@ std::string differences(const TaskVolume& before, const TaskVolume& after) {
   std::string text;
   if (grew(before.input_records, after.input_records)) {
     text += fmt::format(" Its input grew from {} ({}) to {} ({}).", counted(before.input_records, "row"),
-                        size_text(before.input_bytes), count_text(after.input_records), size_text(after.input_bytes));
+                        size_text(before.input_bytes), count_text(after.input_records),
+                        size_text(after.input_bytes));
   } else if (before.input_records > 0) {
     text += fmt::format(" Its input did not grow: {}.", counted(after.input_records, "row"));
   }
   if (grew(before.spark_tasks, after.spark_tasks))
-    text += fmt::format(" It ran {} where it had run {}.", counted(after.spark_tasks, "Spark task"), count_text(before.spark_tasks));
+    text += fmt::format(" It ran {} where it had run {}.", counted(after.spark_tasks, "Spark task"),
+                        count_text(before.spark_tasks));
   if (before.source != after.source) text += " Its code changed.";
   if (before.workers != after.workers)
     text += fmt::format(" Its cluster went from {} to {}.", counted(before.workers, "worker"), after.workers);
   if (after.setup_ms - before.setup_ms > (after.ms - before.ms) / 4)
-    text += fmt::format(" It waited {} for compute, against {}.", duration_text(after.setup_ms), duration_text(before.setup_ms));
+    text += fmt::format(" It waited {} for compute, against {}.", duration_text(after.setup_ms),
+                        duration_text(before.setup_ms));
   return text;
 }
 
@@ -59,16 +62,18 @@ Change change_between(const sim::Record& record, const TimedRun& before, const T
   const auto last_ms = [](const sim::JobTaskRecord* task) {
     return task == nullptr || task->attempts.empty() ? 0 : whole_ms(task->attempts.back().duration);
   };
-  const sim::JobTaskRecord& task = *std::ranges::max_element(after.run->tasks, {}, [&](const auto& candidate) {
-    return last_ms(&candidate) - last_ms(before.run->find(candidate.task_key));
-  });
+  const sim::JobTaskRecord& task =
+      *std::ranges::max_element(after.run->tasks, {}, [&](const auto& candidate) {
+        return last_ms(&candidate) - last_ms(before.run->find(candidate.task_key));
+      });
   Change change{.place = {.run = after.index, .task = task.task_key}};
   if (task.attempts.empty()) return change;
   change.place.attempt = static_cast<int>(task.attempts.size()) - 1;
   const TaskVolume then = volume_of(record, before.run->find(task.task_key));
   const TaskVolume now = volume_of(record, &task);
   if (after.run->tasks.size() > 1) {
-    change.text = fmt::format(" Task {} gained most: from {} to {}.", task.task_key, duration_text(then.ms), duration_text(now.ms));
+    change.text = fmt::format(" Task {} gained most: from {} to {}.", task.task_key, duration_text(then.ms),
+                              duration_text(now.ms));
   }
   change.text += differences(then, now);
   return change;
@@ -85,7 +90,9 @@ std::optional<Suspect> find_slowdown(const JobHistory& history) {
     if (run.result == sim::Result::Success && !retried) timed.push_back({index, &run, sim::working_ms(run)});
   }
   if (timed.size() < 3) return std::nullopt;
-  return find_sudden_slowdown(*history.record, timed).or_else([&] { return find_gradual_slowdown(*history.record, timed); });
+  return find_sudden_slowdown(*history.record, timed).or_else([&] {
+    return find_gradual_slowdown(*history.record, timed);
+  });
 }
 
 }  // namespace firedrill::lab

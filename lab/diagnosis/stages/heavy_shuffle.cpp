@@ -14,10 +14,13 @@ constexpr std::int64_t kLeastShuffled = gibibytes(10).count();
 const StageView* broadcastable_side(Stages stages, const StageView& large) {
   const std::string plan = large.plan();
   const std::string_view final_plan = std::string_view(plan).substr(0, plan.find("Initial Plan"));
-  if (large.shuffle_write_bytes < kLeastShuffled || final_plan.contains("FullOuter") || !mentions(final_plan, {"SortMergeJoin", "ShuffledHashJoin"})) return nullptr;
+  if (large.shuffle_write_bytes < kLeastShuffled || final_plan.contains("FullOuter") ||
+      !mentions(final_plan, {"SortMergeJoin", "ShuffledHashJoin"}))
+    return nullptr;
   const auto query_of = [](const StageView& view) { return view.application->jobs[view.stage->job].query; };
   const auto small = std::ranges::find_if(stages, [&](const StageView& view) {
-    return query_of(view) == query_of(large) && view.stage->attempt == 0 && view.shuffle_read_bytes == 0 && view.shuffle_write_bytes > 0 && view.shuffle_write_bytes < mebibytes(100).count();
+    return query_of(view) == query_of(large) && view.stage->attempt == 0 && view.shuffle_read_bytes == 0 &&
+           view.shuffle_write_bytes > 0 && view.shuffle_write_bytes < mebibytes(100).count();
   });
   return small == stages.end() ? nullptr : &*small;
 }
@@ -53,11 +56,15 @@ std::optional<Suspect> find_heavy_shuffle(Stages stages) {
   if (!repeats && small == nullptr) return std::nullopt;
   Finding finding{
       .cause = "heavy_shuffle",
-      .title = repeats ? "The job moves its rows between stages again and again" : "A join shuffles a large table to meet a small one",
-      .evidence = fmt::format("{} wrote {} of shuffle data ({}) from sources of {} ({}), and took {}. The largest is stage {}, with {}.",
-                              counted(shuffles, "stage"), size_text(shuffled), counted(shuffled_rows, "row"), size_text(input),
-                              counted(source_rows, "row"), duration_text(elapsed_ms), largest.stage->id, size_text(largest.shuffle_write_bytes)),
-      .fixes = {"Filter rows and drop columns before the first wide step. The optimizer cannot move them past a deduplication, a window, a cache or a UDF.",
+      .title = repeats ? "The job moves its rows between stages again and again"
+                       : "A join shuffles a large table to meet a small one",
+      .evidence = fmt::format("{} wrote {} of shuffle data ({}) from sources of {} ({}), and took {}. The "
+                              "largest is stage {}, with {}.",
+                              counted(shuffles, "stage"), size_text(shuffled), counted(shuffled_rows, "row"),
+                              size_text(input), counted(source_rows, "row"), duration_text(elapsed_ms),
+                              largest.stage->id, size_text(largest.shuffle_write_bytes)),
+      .fixes = {"Filter rows and drop columns before the first wide step. The optimizer cannot move them "
+                "past a deduplication, a window, a cache or a UDF.",
                 "Broadcast the small side of each join.",
                 "Do each wide step once: write once, or keep a result that several actions use."},
       .false_fixes = {"Another number of shuffle partitions: the same bytes move in pieces of another size.",
@@ -67,7 +74,9 @@ std::optional<Suspect> find_heavy_shuffle(Stages stages) {
   if (!scans.empty() && scans.rbegin()->second > 1)
     finding.evidence += fmt::format(" The largest source was read {} times.", scans.rbegin()->second);
   if (small != nullptr)
-    finding.evidence += fmt::format(" Stage {} shuffled only {} for a join, which is little enough to broadcast.", small->stage->id, size_text(small->shuffle_write_bytes));
+    finding.evidence +=
+        fmt::format(" Stage {} shuffled only {} for a join, which is little enough to broadcast.",
+                    small->stage->id, size_text(small->shuffle_write_bytes));
   return Suspect{std::move(finding), Urgency::CostsTime, elapsed_ms / 3};
 }
 

@@ -32,7 +32,8 @@ std::map<int, ExecutorPace> paces_of(const StageView& view) {
     add(*task.record, task.bytes);
   }
   for (const sim::TaskRecord& task : view.stage->tasks) {
-    const bool overtaken = task.failure && task.failure->kind == sim::TaskFailure::Kind::Killed && !task.speculative;
+    const bool overtaken =
+        task.failure && task.failure->kind == sim::TaskFailure::Kind::Killed && !task.speculative;
     if (overtaken && ordinary.contains(task.index)) add(task, ordinary[task.index]->bytes);
   }
   for (const TaskView& task : view.tasks) {  // A node so slow that none of its tasks has ended.
@@ -47,7 +48,8 @@ std::optional<Suspect> slow_node_in_stage(const StageView& view) {
   constexpr std::int64_t kLeastLagMs = 3000;
   const std::map<int, ExecutorPace> paces = paces_of(view);
   if (paces.size() < 2) return std::nullopt;
-  const auto& [executor, pace] = *std::ranges::max_element(paces, {}, [](const auto& entry) { return median_of(entry.second.ms); });
+  const auto& [executor, pace] =
+      *std::ranges::max_element(paces, {}, [](const auto& entry) { return median_of(entry.second.ms); });
   ExecutorPace others;
   for (const auto& [id, other] : paces) {
     if (id == executor || other.bytes.front() < 0) continue;
@@ -59,25 +61,30 @@ std::optional<Suspect> slow_node_in_stage(const StageView& view) {
   const std::int64_t bytes = median_of(pace.bytes);
   const std::int64_t usual_bytes = median_of(others.bytes);
   // One slow task may be chance, and a new executor's first tasks pay for warming up.
-  const bool is_slow = 2 * slow_ms > (pace.ms.size() == 1 ? 12 : 5) * usual_ms && slow_ms - usual_ms > kLeastLagMs &&
-                       2 * std::ranges::min(pace.ms) > 3 * usual_ms;
+  const bool is_slow = 2 * slow_ms > (pace.ms.size() == 1 ? 12 : 5) * usual_ms &&
+                       slow_ms - usual_ms > kLeastLagMs && 2 * std::ranges::min(pace.ms) > 3 * usual_ms;
   if (others.ms.size() < 2 || !is_slow || 2 * bytes > 3 * usual_bytes) return std::nullopt;
 
   Finding finding{
       .cause = "slow_node",
       .title = fmt::format("Executor {} is slow, whatever data it is given", executor),
-      .evidence = fmt::format("In stage {} its {} took a median of {}, {} the {} of tasks on other executors.", view.stage->id,
-                              counted(std::ssize(pace.ms), "task"), duration_text(slow_ms), times_text(slow_ms, usual_ms), duration_text(usual_ms)),
-      .fixes = {"Set spark.speculation = true, so that its late tasks are tried on another executor.",
-                "Replace the node: restart the cluster, or run the job on a cluster of its own.",
-                "If it comes back, look at the node's CPU, disk and neighbours, and try another instance type."},
+      .evidence =
+          fmt::format("In stage {} its {} took a median of {}, {} the {} of tasks on other executors.",
+                      view.stage->id, counted(std::ssize(pace.ms), "task"), duration_text(slow_ms),
+                      times_text(slow_ms, usual_ms), duration_text(usual_ms)),
+      .fixes =
+          {"Set spark.speculation = true, so that its late tasks are tried on another executor.",
+           "Replace the node: restart the cluster, or run the job on a cluster of its own.",
+           "If it comes back, look at the node's CPU, disk and neighbours, and try another instance type."},
       .false_fixes = {"Salting, repartitioning or adaptive execution: the data is already even."},
       .place = view.place,
   };
   if (bytes >= 0)
-    finding.evidence += fmt::format(" They read {} each against {}, so this is not skew.", size_text(bytes), size_text(usual_bytes));
+    finding.evidence += fmt::format(" They read {} each against {}, so this is not skew.", size_text(bytes),
+                                    size_text(usual_bytes));
   if (5 * pace.gc_ms > pace.total_ms)
-    finding.evidence += fmt::format(" Garbage collection took {} of their time.", percent_text(pace.gc_ms, pace.total_ms));
+    finding.evidence +=
+        fmt::format(" Garbage collection took {} of their time.", percent_text(pace.gc_ms, pace.total_ms));
   return Suspect{std::move(finding), Urgency::CostsTime, slow_ms - usual_ms};
 }
 

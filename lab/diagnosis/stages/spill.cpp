@@ -10,8 +10,10 @@ namespace {
 std::string memory_per_core_text(const StageView& view) {
   const auto& executors = view.application->executors;
   const auto id = static_cast<std::size_t>(view.tasks.front().record->executor);
-  if (id >= executors.size() || executors[id].cores == 0 || executors[id].unified_memory == Bytes{}) return "";
-  return fmt::format(" A task can count on about {} of memory.", size_text(executors[id].unified_memory.count() / executors[id].cores));
+  if (id >= executors.size() || executors[id].cores == 0 || executors[id].unified_memory == Bytes{})
+    return "";
+  return fmt::format(" A task can count on about {} of memory.",
+                     size_text(executors[id].unified_memory.count() / executors[id].cores));
 }
 
 std::optional<Suspect> spill_in_stage(const StageView& view) {
@@ -29,13 +31,16 @@ std::optional<Suspect> spill_in_stage(const StageView& view) {
   Finding finding{
       .cause = "spill",
       .title = fmt::format("The partitions of stage {} do not fit in memory", view.stage->id),
-      .evidence = fmt::format("{} of {} in stage {} spilled, {} to disk in all ({} as it was held in memory). The median task "
-                              "read {} and the largest {}. Tasks of ordinary size spill, so skew is not the cause.{}",
-                              count_text(spilling), counted(std::ssize(view.tasks), "task"), view.stage->id,
-                              size_text(view.total.spilled), size_text(in_memory), size_text(view.median.bytes),
-                              size_text(std::ranges::max(view.tasks, {}, &TaskView::bytes).bytes), memory_per_core_text(view)),
+      .evidence = fmt::format(
+          "{} of {} in stage {} spilled, {} to disk in all ({} as it was held in memory). The median task "
+          "read {} and the largest {}. Tasks of ordinary size spill, so skew is not the cause.{}",
+          count_text(spilling), counted(std::ssize(view.tasks), "task"), view.stage->id,
+          size_text(view.total.spilled), size_text(in_memory), size_text(view.median.bytes),
+          size_text(std::ranges::max(view.tasks, {}, &TaskView::bytes).bytes), memory_per_core_text(view)),
       .fixes = {view.shuffle_read_bytes > 0
-                    ? fmt::format("Make the partitions smaller: raise spark.sql.shuffle.partitions well above the {} that this stage ran.", counted(view.stage->task_count, "task"))
+                    ? fmt::format("Make the partitions smaller: raise spark.sql.shuffle.partitions well "
+                                  "above the {} that this stage ran.",
+                                  counted(view.stage->task_count, "task"))
                     : "Make the partitions smaller: lower spark.sql.files.maxPartitionBytes.",
                 "Read less: drop the columns and rows that the result does not need, before this stage.",
                 "Use memory-optimised nodes, which have more memory for each core."},

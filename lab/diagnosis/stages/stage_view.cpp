@@ -36,7 +36,8 @@ std::int64_t median_of(std::vector<std::int64_t> values) {
   return *middle;
 }
 
-StageView::StageView(const sim::ApplicationRecord& of_application, const sim::StageRecord& of_stage, sim::FindingPlace at)
+StageView::StageView(const sim::ApplicationRecord& of_application, const sim::StageRecord& of_stage,
+                     sim::FindingPlace at)
     : application(&of_application), stage(&of_stage), place(std::move(at)), tasks(task_views(of_stage)) {
   place.stage = stage->id;
   place.stage_attempt = stage->attempt;
@@ -56,7 +57,8 @@ StageView::StageView(const sim::ApplicationRecord& of_application, const sim::St
 }
 
 bool StageView::runs(std::initializer_list<std::string_view> operators) const {
-  return std::ranges::any_of(stage->operators, [&](const std::string& name) { return mentions(name, operators); });
+  return std::ranges::any_of(stage->operators,
+                             [&](const std::string& name) { return mentions(name, operators); });
 }
 
 std::string StageView::plan() const {
@@ -67,7 +69,8 @@ std::string StageView::plan() const {
 
 bool StageView::is_adaptive() const {
   const std::string text = plan();
-  return text.empty() ? setting("spark.sql.adaptive.enabled", "true") != "false" : text.contains("AdaptiveSparkPlan");
+  return text.empty() ? setting("spark.sql.adaptive.enabled", "true") != "false"
+                      : text.contains("AdaptiveSparkPlan");
 }
 
 std::string StageView::setting(std::string_view key, std::string_view otherwise) const {
@@ -80,8 +83,9 @@ bool StageView::is_oversized(const TaskView& task) const {
 }
 
 std::string hot_key_text(const HotKey& key) {
-  return fmt::format("The hot key is {} {} {}: {}, {} of the shuffle.", key.columns, key.value == "NULL" ? "IS" : "=",
-                     key.value, counted(key.rows, "row"), percent_text(key.rows, key.shuffle_rows));
+  return fmt::format("The hot key is {} {} {}: {}, {} of the shuffle.", key.columns,
+                     key.value == "NULL" ? "IS" : "=", key.value, counted(key.rows, "row"),
+                     percent_text(key.rows, key.shuffle_rows));
 }
 
 std::optional<Suspect> worst_stage(Stages stages, std::optional<Suspect> (*rule)(const StageView&)) {
@@ -95,13 +99,15 @@ std::optional<Suspect> worst_stage(Stages stages, std::optional<Suspect> (*rule)
 
 std::vector<Suspect> examine_stages(const JobHistory& history) {
   // A run that was cancelled early says nothing about those before it.
-  const auto telling = std::ranges::find_last_if(history.runs, [&](int index) { return history.run(index).result != sim::Result::Canceled; });
+  const auto telling = std::ranges::find_last_if(
+      history.runs, [&](int index) { return history.run(index).result != sim::Result::Canceled; });
   const int run = telling.empty() ? history.runs.back() : telling.front();
   std::vector<Suspect> suspects;
   for (const sim::JobTaskRecord& task : history.run(run).tasks) {
     if (task.attempts.empty()) continue;
     const sim::ApplicationRecord& application = task.attempts.back().application;
-    const sim::FindingPlace place{.run = run, .task = task.task_key, .attempt = static_cast<int>(task.attempts.size()) - 1};
+    const sim::FindingPlace place{
+        .run = run, .task = task.task_key, .attempt = static_cast<int>(task.attempts.size()) - 1};
     std::vector<StageView> stages;
     for (const sim::StageRecord& stage : application.stages) {
       StageView view(application, stage, place);

@@ -20,7 +20,8 @@ struct TaskView {
 };
 
 struct StageView {
-  StageView(const sim::ApplicationRecord& of_application, const sim::StageRecord& of_stage, sim::FindingPlace at);
+  StageView(const sim::ApplicationRecord& of_application, const sim::StageRecord& of_stage,
+            sim::FindingPlace at);
 
   const sim::ApplicationRecord* application;
   const sim::StageRecord* stage;

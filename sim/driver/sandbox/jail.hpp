@@ -22,9 +22,9 @@ inline constexpr std::chrono::seconds kSilence{120};  // Of the host: a process 
 }  // namespace jail_limits
 
 // What a Python process may do: read Python's own files and the given folders, and compute.
-// Landlock keeps it from all other files and from writing any. A seccomp filter keeps it from the network, from
-// starting processes and from signalling ours. Neither needs privileges, and neither can be undone.
-// Not hidden: whether a path exists, and its size and dates.
+// Landlock keeps it from all other files and from writing any. A seccomp filter keeps it from the network,
+// from starting processes and from signalling ours. Neither needs privileges, and neither can be undone. Not
+// hidden: whether a path exists, and its size and dates.
 class Jail {
  public:
   static bool is_possible();  // On this kernel.

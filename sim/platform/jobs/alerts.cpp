@@ -6,7 +6,8 @@
 
 namespace firedrill::sim {
 
-Alerts::Alerts(Workspace& workspace, const Watch& watch, const RunRecord& run, std::string task, std::int64_t attempt)
+Alerts::Alerts(Workspace& workspace, const Watch& watch, const RunRecord& run, std::string task,
+               std::int64_t attempt)
     : workspace_(workspace), watch_(watch), run_(run), task_(std::move(task)), attempt_(attempt) {}
 
 void Alerts::started(bool quietly) {
@@ -51,7 +52,8 @@ void Alerts::send(const std::string& event) {
     payload.field("run_id", std::to_string(task_.empty() ? run_.id : attempt_));
     if (!task_.empty()) payload.field("parent_run_id", std::to_string(run_.id));
   });
-  payload.object("job", [&] { payload.field("job_id", std::to_string(run_.job_id)).field("name", run_.name); });
+  payload.object("job",
+                 [&] { payload.field("job_id", std::to_string(run_.job_id)).field("name", run_.name); });
   if (!task_.empty()) payload.object("task", [&] { payload.field("task_key", task_); });
   for (const std::string& destination : destinations->second) {
     workspace_.record.notifications.push_back({.event = event,

@@ -12,7 +12,8 @@ namespace firedrill::sim {
 class Alerts {
  public:
   // The last two are left out for a run.
-  Alerts(Workspace& workspace, const Watch& watch, const RunRecord& run, std::string task = {}, std::int64_t attempt = 0);
+  Alerts(Workspace& workspace, const Watch& watch, const RunRecord& run, std::string task = {},
+         std::int64_t attempt = 0);
 
   void started(bool quietly = false);  // Also starts the clock of the duration warning.
   void ended(Result result);

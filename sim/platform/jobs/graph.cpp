@@ -36,14 +36,20 @@ bool has_failed(const JobTaskRecord& task) { return is_failure(task.result); }
 }  // namespace
 
 std::optional<Result> judge_run_if(RunIf rule, std::span<const Result> dependencies) {
-  const auto count = [&](auto test) { return static_cast<std::size_t>(std::ranges::count_if(dependencies, test)); };
+  const auto count = [&](auto test) {
+    return static_cast<std::size_t>(std::ranges::count_if(dependencies, test));
+  };
   const std::size_t all = dependencies.size();
   const std::size_t failed = count(is_failure);
-  const std::size_t canceled = count([](Result each) { return each == Result::Canceled || each == Result::UpstreamCanceled; });
+  const std::size_t canceled =
+      count([](Result each) { return each == Result::Canceled || each == Result::UpstreamCanceled; });
   if (all == 0) return std::nullopt;
-  if (count([](Result each) { return each == Result::Excluded || each == Result::Disabled; }) == all) return Result::Excluded;
+  if (count([](Result each) { return each == Result::Excluded || each == Result::Disabled; }) == all)
+    return Result::Excluded;
 
-  const auto unless = [](bool runs, Result otherwise) { return runs ? std::nullopt : std::optional(otherwise); };
+  const auto unless = [](bool runs, Result otherwise) {
+    return runs ? std::nullopt : std::optional(otherwise);
+  };
   const Result blocked = canceled == failed ? Result::UpstreamCanceled : Result::UpstreamFailed;
   switch (rule) {
     case RunIf::AllSuccess:
@@ -62,17 +68,21 @@ std::optional<Result> judge_run_if(RunIf rule, std::span<const Result> dependenc
 
 Result result_of_tasks(const RunRecord& run) {
   std::set<std::string> depended_on;
-  for (const JobTaskRecord& task : run.tasks) depended_on.insert(task.depends_on.begin(), task.depends_on.end());
+  for (const JobTaskRecord& task : run.tasks)
+    depended_on.insert(task.depends_on.begin(), task.depends_on.end());
   const std::vector<std::string> failed = keys_where(run, has_failed);
   if (failed.empty()) return Result::Success;
-  const bool leaves_are_sound = std::ranges::all_of(failed, [&](const std::string& key) { return depended_on.contains(key); });
+  const bool leaves_are_sound =
+      std::ranges::all_of(failed, [&](const std::string& key) { return depended_on.contains(key); });
   return leaves_are_sound ? Result::SuccessWithFailures : Result::Failed;
 }
 
 std::vector<std::string> find_blockers(const RunRecord& run) {
-  std::vector<std::string> failed =
-      keys_where(run, [](const JobTaskRecord& task) { return task.result == Result::Failed || task.result == Result::TimedOut; });
-  std::erase_if(failed, [below = descendants(run, failed)](const std::string& key) { return below.contains(key); });
+  std::vector<std::string> failed = keys_where(run, [](const JobTaskRecord& task) {
+    return task.result == Result::Failed || task.result == Result::TimedOut;
+  });
+  std::erase_if(failed,
+                [below = descendants(run, failed)](const std::string& key) { return below.contains(key); });
   return failed;
 }
 

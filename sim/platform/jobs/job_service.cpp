@@ -21,7 +21,13 @@ void add_jobs_run_by(const TaskSpec& task, std::set<std::string>& keys) {
 }
 
 JobRecord job_version(const JobSpec& spec, std::int64_t id, Instant now) {
-  JobRecord job{.id = id, .key = spec.key, .name = spec.name, .run_as = spec.run_as, .tags = spec.tags, .changed = now, .timeout = spec.watch.timeout};
+  JobRecord job{.id = id,
+                .key = spec.key,
+                .name = spec.name,
+                .run_as = spec.run_as,
+                .tags = spec.tags,
+                .changed = now,
+                .timeout = spec.watch.timeout};
   for (const TaskSpec& task : spec.tasks) {
     JobRecord::Task& listed = job.tasks.emplace_back(task.key);
     for (const Dependency& dependency : task.depends_on) listed.depends_on.push_back(dependency.task_key);
@@ -72,7 +78,8 @@ RunRecord* JobService::request_run(Job& job, const std::string& trigger, const T
     return nullptr;
   }
   const JobSpec& spec = *job.spec;
-  RunRecord& run = workspace_.record.runs.emplace_back(RunRecord{.job = spec.key, .start = workspace_.loop.now()});
+  RunRecord& run =
+      workspace_.record.runs.emplace_back(RunRecord{.job = spec.key, .start = workspace_.loop.now()});
   run.id = next_id();
   run.number = job.runs++;
   run.job_id = job.id;
@@ -90,9 +97,12 @@ RunRecord* JobService::request_run(Job& job, const std::string& trigger, const T
     }
   }
 
-  job.queue.push_back({&run, workspace_.loop.after(kLongestInQueue, [this, &job, &run] { dismiss(job, run, Result::MaximumConcurrentRunsReached); })});
+  job.queue.push_back({&run, workspace_.loop.after(kLongestInQueue, [this, &job, &run] {
+                         dismiss(job, run, Result::MaximumConcurrentRunsReached);
+                       })});
   start_queued(job);
-  if (!job.queue.empty() && (!spec.queue || spec.max_concurrent_runs == 0)) dismiss(job, run, Result::MaximumConcurrentRunsReached);
+  if (!job.queue.empty() && (!spec.queue || spec.max_concurrent_runs == 0))
+    dismiss(job, run, Result::MaximumConcurrentRunsReached);
   return &run;
 }
 
@@ -125,8 +135,10 @@ void JobService::run_ended(const RunRecord& run) {
   if (job.triggers) job.triggers->run_ended();
 }
 
-const RunRecord& JobService::start_child(const std::string& job, const TextMap& parameters, const RunRecord& parent) {
-  if (parent.depth >= kMaxRunJobDepth) throw BadConfiguration(fmt::format("Jobs run one another more than {} deep.", kMaxRunJobDepth));
+const RunRecord& JobService::start_child(const std::string& job, const TextMap& parameters,
+                                         const RunRecord& parent) {
+  if (parent.depth >= kMaxRunJobDepth)
+    throw BadConfiguration(fmt::format("Jobs run one another more than {} deep.", kMaxRunJobDepth));
   RunRecord* child = request_run(jobs_.at(job), "RUN_JOB_TASK", parameters);
   if (child == nullptr) throw BadConfiguration("The limit on runs has been reached.");
   child->parent = parent.id;
@@ -143,7 +155,9 @@ void JobService::cancel(const RunRecord& run) {
   if (queued != job.queue.end()) dismiss(job, *queued->run, Result::Canceled);
 }
 
-void JobService::perform(const action::StartRun& request) { request_run(jobs_.at(request.job), "ONE_TIME", request.parameters); }
+void JobService::perform(const action::StartRun& request) {
+  request_run(jobs_.at(request.job), "ONE_TIME", request.parameters);
+}
 
 void JobService::perform(const action::Cancel& request) {
   bool found = false;
@@ -160,7 +174,10 @@ void JobService::perform(const action::Repair& request) {
   const auto run = std::ranges::find_if(runs, [&](const RunRecord& each) {
     return each.job == request.job && (!each.ended || !each.tasks.empty());
   });
-  const char* refusal = run == runs.end() ? "it has not run" : !run->ended ? "its run is still active" : run->result == Result::Success ? "its run succeeded" : nullptr;
+  const char* refusal = run == runs.end()                ? "it has not run"
+                        : !run->ended                    ? "its run is still active"
+                        : run->result == Result::Success ? "its run succeeded"
+                                                         : nullptr;
   if (refusal != nullptr) {
     workspace_.record.actions.back().description += " (refused)";
     return workspace_.notice(fmt::format("The repair of {} was refused: {}.", request.job, refusal));

@@ -29,7 +29,8 @@ struct Dependency {
 // What a job and a task both have.
 struct Watch {
   std::optional<Duration> timeout;
-  std::map<std::string, std::int64_t> health;  // The limit of each metric: RUN_DURATION_SECONDS, STREAMING_BACKLOG_*.
+  std::map<std::string, std::int64_t>
+      health;  // The limit of each metric: RUN_DURATION_SECONDS, STREAMING_BACKLOG_*.
   // By event, such as "on_failure". A destination is an address, or "webhook:ID".
   std::map<std::string, std::vector<std::string>> destinations;
   bool mute_skipped = false;
@@ -48,7 +49,8 @@ struct Code {
   std::string notebook_path;
 };
 struct Condition {
-  std::string op;  // EQUAL_TO, NOT_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL, LESS_THAN or LESS_THAN_OR_EQUAL.
+  std::string
+      op;  // EQUAL_TO, NOT_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL, LESS_THAN or LESS_THAN_OR_EQUAL.
   std::string left;  // With references, as is `right`.
   std::string right;
 };
@@ -120,7 +122,8 @@ inline constexpr std::string_view kMainKey = "main";
 // The job `main`, with the one task `main`.
 inline JobSpec single_program_job(Program program) {
   const std::string key(kMainKey);
-  return {.key = key, .name = key, .tasks = {{.key = key, .work = task::Code{.program = std::move(program)}}}};
+  return {
+      .key = key, .name = key, .tasks = {{.key = key, .work = task::Code{.program = std::move(program)}}}};
 }
 
 }  // namespace firedrill::sim

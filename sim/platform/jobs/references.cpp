@@ -24,13 +24,16 @@ TaskJson parse_task_json(const std::string& text) {
   return TaskJson::parse(
       text,
       [](int depth, TaskJson::parse_event_t, TaskJson&) {
-        if (depth > kMaxValueDepth) throw BadConfiguration(fmt::format("A value is nested more than {} deep.", kMaxValueDepth));
+        if (depth > kMaxValueDepth)
+          throw BadConfiguration(fmt::format("A value is nested more than {} deep.", kMaxValueDepth));
         return true;
       },
       false);
 }
 
-std::string plain_text(const TaskJson& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
+std::string plain_text(const TaskJson& value) {
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
 
 Filled lookup(Member member, const std::map<std::string, std::string>& members) {
   const auto found = member.size() == 1 ? members.find(member[0]) : members.end();
@@ -67,10 +70,13 @@ Filled job_member(Member member, const References& place) {
                            {"repair_count", std::to_string(run.repairs.size())}});
   }
   const Member rest = member.subspan(1);
-  if (member[0] == "parameters") return lookup(std::array{fmt::format("{}", fmt::join(rest, "."))}, run.parameters);
+  if (member[0] == "parameters")
+    return lookup(std::array{fmt::format("{}", fmt::join(rest, "."))}, run.parameters);
   if (member[0] == "start_time") return time_member(rest, start);
   if (member[0] != "trigger") return std::nullopt;
-  if (rest[0] == "time") return time_member(rest.subspan(1), run.trigger == "CRON" ? start - floor_mod(start, kMicrosPerMinute) : start);
+  if (rest[0] == "time")
+    return time_member(rest.subspan(1),
+                       run.trigger == "CRON" ? start - floor_mod(start, kMicrosPerMinute) : start);
   if (rest[0] == "file_arrival") return lookup(rest.subspan(1), {{"location", run.arrival_location}});
   return lookup(rest, {{"type", run.trigger == "CRON" ? "periodic" : to_lower(run.trigger)}});
 }
@@ -82,11 +88,12 @@ Filled other_task_member(Member member, const RunRecord& run) {
     return find_task_value(run, member[0], member[2]).transform(parse_task_json).transform(plain_text);
   }
   const AttemptRecord* last = task->attempts.empty() ? nullptr : &task->attempts.back();
-  return lookup(member.subspan(1), {{"run_id", last != nullptr ? std::to_string(last->id) : ""},
-                                    {"execution_count", std::to_string(task->attempts.size())},
-                                    {"notebook_path", task->notebook_path},
-                                    {"result_state", to_lower(result_name(task->result))},
-                                    {"error_code", task->result == Result::Failed ? "RunExecutionError" : ""}});
+  return lookup(member.subspan(1),
+                {{"run_id", last != nullptr ? std::to_string(last->id) : ""},
+                 {"execution_count", std::to_string(task->attempts.size())},
+                 {"notebook_path", task->notebook_path},
+                 {"result_state", to_lower(result_name(task->result))},
+                 {"error_code", task->result == Result::Failed ? "RunExecutionError" : ""}});
 }
 
 Filled input_member(Member member, const std::string& input) {
@@ -105,7 +112,8 @@ Filled reference_value(const ast::Path& path, const References& place) {
   if (path[0] == "job") return job_member(member, place);
   if (path[0] == "tasks") return other_task_member(member, place.run);
   if (path[0] == "input") return place.input ? input_member(member, *place.input) : std::nullopt;
-  if (path[0] == "workspace") return lookup(member, {{"id", std::string(kWorkspaceId)}, {"url", "https://workspace.invalid"}});
+  if (path[0] == "workspace")
+    return lookup(member, {{"id", std::string(kWorkspaceId)}, {"url", "https://workspace.invalid"}});
   if (path[0] == "task") {
     return lookup(member, {{"name", place.task},
                            {"run_id", attempt_id},
@@ -130,7 +138,8 @@ Filled filled_reference(std::string_view inside, const References& place) {
     return std::nullopt;
   }
   Filled value = reference_value(path, place);
-  if (!value && path.size() > 1 && std::ranges::contains(std::array{"job", "task", "tasks", "input", "workspace"}, path[0])) {
+  if (!value && path.size() > 1 &&
+      std::ranges::contains(std::array{"job", "task", "tasks", "input", "workspace"}, path[0])) {
     throw BadConfiguration(fmt::format("The reference {{{{{}}}}} has no value in this run.", trim(inside)));
   }
   return value;
@@ -144,13 +153,16 @@ std::string References::fill(std::string_view text) const {
     const std::size_t close = text.find("}}");
     if (close == std::string_view::npos) return result.append(text);
     const std::size_t open = text.rfind("{{", close);
-    const Filled value = open == std::string_view::npos ? std::nullopt : filled_reference(text.substr(open + 2, close - open - 2), *this);
+    const Filled value = open == std::string_view::npos
+                             ? std::nullopt
+                             : filled_reference(text.substr(open + 2, close - open - 2), *this);
     result.append(text.substr(0, value ? open : close + 2)).append(value.value_or(""));
     text.remove_prefix(close + 2);
   }
 }
 
-std::optional<std::string> find_task_value(const RunRecord& run, const std::string& task, const std::string& key) {
+std::optional<std::string> find_task_value(const RunRecord& run, const std::string& task,
+                                           const std::string& key) {
   const JobTaskRecord* record = run.find(task);
   if (record == nullptr || record->attempts.empty()) return std::nullopt;
   if (record->loop.empty()) return lookup(std::array{key}, record->attempts.back().values);
@@ -165,7 +177,9 @@ std::optional<std::string> find_task_value(const RunRecord& run, const std::stri
 
 std::vector<std::string> loop_inputs(const std::string& json_array) {
   const TaskJson inputs = parse_task_json(json_array);
-  if (!inputs.is_array()) throw BadConfiguration(fmt::format("The inputs of a for-each task must be a JSON array, not: {}", json_array));
+  if (!inputs.is_array())
+    throw BadConfiguration(
+        fmt::format("The inputs of a for-each task must be a JSON array, not: {}", json_array));
   std::vector<std::string> texts;
   for (const TaskJson& input : inputs) texts.push_back(input.dump());
   return texts;

@@ -29,8 +29,10 @@ struct References {
 };
 
 // As JSON. For a task inside a loop it is an array, by iteration.
-std::optional<std::string> find_task_value(const RunRecord& run, const std::string& task, const std::string& key);
+std::optional<std::string> find_task_value(const RunRecord& run, const std::string& task,
+                                           const std::string& key);
 
-std::vector<std::string> loop_inputs(const std::string& json_array);  // Each as JSON. Throws BadConfiguration.
+std::vector<std::string> loop_inputs(
+    const std::string& json_array);  // Each as JSON. Throws BadConfiguration.
 
 }  // namespace firedrill::sim

@@ -16,7 +16,8 @@ class JobService;
 class Run {
  public:
   // Runs `tasks`, and those that the job has gained. The others keep their results.
-  Run(Workspace& workspace, JobService& service, std::shared_ptr<const JobSpec> job, RunRecord& record, std::set<std::string> tasks);
+  Run(Workspace& workspace, JobService& service, std::shared_ptr<const JobSpec> job, RunRecord& record,
+      std::set<std::string> tasks);
 
   void cancel() { stop(Result::Canceled); }
   [[nodiscard]] bool ended() const { return strand_.ended(); }

@@ -10,7 +10,8 @@ constexpr Duration kContinuousPause = std::chrono::seconds(10);  // Runs are at 
 
 }  // namespace
 
-Triggers::Triggers(Workspace& workspace, std::shared_ptr<const JobSpec> job, Fire fire) : workspace_(workspace), fire_(std::move(fire)) {
+Triggers::Triggers(Workspace& workspace, std::shared_ptr<const JobSpec> job, Fire fire)
+    : workspace_(workspace), fire_(std::move(fire)) {
   follow(std::move(job));
 }
 
@@ -20,9 +21,11 @@ void Triggers::follow(std::shared_ptr<const JobSpec> job) {
   scheduled_ = {};
   // A firing at the very start counts, and one at the moment of an edit does not count twice.
   if (job_->schedule) plan_schedule(workspace_.now_micros() - (last_fired_ == now ? 0 : 1));
-  if (job_->continuous && !(before && before->continuous)) plan(restart_, now, [this] { fire_("CONTINUOUS"); });
+  if (job_->continuous && !(before && before->continuous))
+    plan(restart_, now, [this] { fire_("CONTINUOUS"); });
   if (!job_->file_arrival) next_poll_ = {};
-  if (job_->file_arrival && !(before && before->file_arrival && before->file_arrival->url == job_->file_arrival->url)) {
+  if (job_->file_arrival &&
+      !(before && before->file_arrival && before->file_arrival->url == job_->file_arrival->url)) {
     find_new_files(workspace_.simulation.files->qualify(job_->file_arrival->url));
     plan(next_poll_, now + kPollInterval, [this] { poll_files(); });
   }
@@ -39,19 +42,22 @@ void Triggers::plan_schedule(std::int64_t after_micros) {
   if (offset >= std::chrono::duration_cast<std::chrono::microseconds>(workspace_.simulation.until)) return;
   plan(scheduled_, Instant{offset}, [this, next] {
     last_fired_ = workspace_.loop.now();
-    if (fire_(job_->schedule->is_cron ? "CRON" : "PERIODIC")) plan_schedule(*next + job_->schedule->least_gap_micros - 1);
+    if (fire_(job_->schedule->is_cron ? "CRON" : "PERIODIC"))
+      plan_schedule(*next + job_->schedule->least_gap_micros - 1);
   });
 }
 
 void Triggers::run_ended() {
-  if (job_->continuous) plan(restart_, workspace_.loop.now() + kContinuousPause, [this] { fire_("CONTINUOUS"); });
+  if (job_->continuous)
+    plan(restart_, workspace_.loop.now() + kContinuousPause, [this] { fire_("CONTINUOUS"); });
 }
 
 // A file that is overwritten is not new.
 bool Triggers::find_new_files(const std::string& folder) {
   bool found = false;
   for (const FileStatus& entry : workspace_.simulation.files->list(folder)) {
-    found = (entry.is_directory ? find_new_files(entry.path) : known_files_.insert(entry.path).second) || found;
+    found =
+        (entry.is_directory ? find_new_files(entry.path) : known_files_.insert(entry.path).second) || found;
   }
   return found;
 }
@@ -63,7 +69,8 @@ void Triggers::poll_files() {
       find_new_files(workspace_.simulation.files->qualify(arrival.url))) {
     last_arrival_ = now;
   }
-  if (last_arrival_ && now - *last_arrival_ >= arrival.wait_after_last_change && (!last_fired_ || now - *last_fired_ >= arrival.min_time_between)) {
+  if (last_arrival_ && now - *last_arrival_ >= arrival.wait_after_last_change &&
+      (!last_fired_ || now - *last_fired_ >= arrival.min_time_between)) {
     last_arrival_.reset();
     last_fired_ = now;
     fire_("FILE_ARRIVAL");

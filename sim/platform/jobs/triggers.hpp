@@ -10,8 +10,8 @@
 
 namespace firedrill::sim {
 
-// What starts one job by itself, up to the simulation's `until`: a schedule, arriving files, or the end of its
-// last run.
+// What starts one job by itself, up to the simulation's `until`: a schedule, arriving files, or the end of
+// its last run.
 class Triggers {
  public:
   using Fire = std::function<bool(const std::string& trigger)>;  // False once no more runs may start.

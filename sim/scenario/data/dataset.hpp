@@ -24,8 +24,8 @@ class Dataset {
       : store_(std::move(store)), location_(std::move(location)) {}
 
   [[nodiscard]] const std::string& location() const { return location_; }
-  [[nodiscard]] std::int64_t files() const { return std::ssize(files_); }  // Also those yet to arrive.
-  [[nodiscard]] std::int64_t generated_rows() const { return generated_rows_; }                       // The same, at full size.
+  [[nodiscard]] std::int64_t files() const { return std::ssize(files_); }        // Also those yet to arrive.
+  [[nodiscard]] std::int64_t generated_rows() const { return generated_rows_; }  // The same, at full size.
   [[nodiscard]] bool has_rows(std::int64_t generated_file) const;
   [[nodiscard]] std::int64_t largest_weight() const { return largest_weight_; }
 

@@ -1,11 +1,10 @@
 #include "sim/scenario/jobs/bundle.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include "sim/scenario/jobs/substitution.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
@@ -23,7 +22,8 @@ class BundleFiles {
   void include(const yaml::Node& pattern, bool required) {
     for (const std::filesystem::path& file : matches(pattern, required)) {
       if (!seen_.insert(std::filesystem::canonical(file)).second) continue;
-      if (seen_.size() > kMaxBundleFiles) reject(pattern.place, fmt::format("this is over the limit of {} included files", kMaxBundleFiles));
+      if (seen_.size() > kMaxBundleFiles)
+        reject(pattern.place, fmt::format("this is over the limit of {} included files", kMaxBundleFiles));
       add(yaml::parse_file(file));
     }
   }
@@ -35,11 +35,13 @@ class BundleFiles {
     const std::size_t wildcard = text.find_first_of("*?[");
     if (wildcard == std::string::npos) return {confinement_.resolve(text, pattern.place)};
     const std::string fixed = text.substr(0, text.rfind('/', wildcard) + 1);
-    if (!required && !std::filesystem::is_directory(pattern.place.file->parent_path() / fixed / ".")) return {};
+    if (!required && !std::filesystem::is_directory(pattern.place.file->parent_path() / fixed / "."))
+      return {};
     const std::filesystem::path folder = confinement_.resolve(fixed + ".", pattern.place);
     std::vector<std::filesystem::path> files = confinement_.files_below(folder, pattern.place);
     std::erase_if(files, [&](const std::filesystem::path& file) {
-      return ::fnmatch(text.c_str() + fixed.size(), file.lexically_relative(folder).c_str(), FNM_PATHNAME) != 0;
+      return ::fnmatch(text.c_str() + fixed.size(), file.lexically_relative(folder).c_str(), FNM_PATHNAME) !=
+             0;
     });
     if (required && files.empty()) reject(pattern.place, fmt::format("no file matches {}", in_quotes(text)));
     for (std::filesystem::path& file : files) file = file.lexically_normal();
@@ -48,7 +50,8 @@ class BundleFiles {
 
   void add(const yaml::NodePtr& file) {
     if (file->is(yaml::Node::Kind::Null)) return;
-    if (!file->is(yaml::Node::Kind::Map)) file->reject_as_not("a bundle file, with a key such as 'resources'");
+    if (!file->is(yaml::Node::Kind::Map))
+      file->reject_as_not("a bundle file, with a key such as 'resources'");
     root_ = root_ ? yaml::merge_bundles(root_, file) : file;
     if (const yaml::NodePtr more = yaml::find_path(file, {"include"})) {
       for (const yaml::NodePtr& pattern : more->items()) include(*pattern, false);
@@ -67,15 +70,20 @@ std::optional<yaml::Entry> choose_target(const yaml::NodePtr& root, const yaml::
   yaml::Keys names;
   for (const yaml::Entry& entry : entries) {
     const yaml::NodePtr is_default = yaml::find_path(entry.value, {"default"});
-    if (wanted != nullptr ? entry.key->scalar == wanted->text() : entries.size() == 1 || (is_default && yaml::read_flag(*is_default))) return entry;
+    if (wanted != nullptr ? entry.key->scalar == wanted->text()
+                          : entries.size() == 1 || (is_default && yaml::read_flag(*is_default)))
+      return entry;
     names.push_back(entry.key->scalar);
   }
-  if (wanted != nullptr) reject(wanted->place, fmt::format("the bundle has no target {}{}", in_quotes(wanted->text()), yaml::suggestion(wanted->text(), names)));
+  if (wanted != nullptr)
+    reject(wanted->place, fmt::format("the bundle has no target {}{}", in_quotes(wanted->text()),
+                                      yaml::suggestion(wanted->text(), names)));
   return std::nullopt;
 }
 
 // What the target's mode and presets give a job that does not say otherwise.
-yaml::NodePtr with_presets(yaml::NodePtr job, const yaml::NodePtr& root, const std::string& key, std::vector<std::string>& notices) {
+yaml::NodePtr with_presets(yaml::NodePtr job, const yaml::NodePtr& root, const std::string& key,
+                           std::vector<std::string>& notices) {
   const Place place = job->place;
   const yaml::NodePtr mode = yaml::find_path(root, {"mode"});
   const bool is_development = mode && mode->text() == "development";
@@ -83,7 +91,9 @@ yaml::NodePtr with_presets(yaml::NodePtr job, const yaml::NodePtr& root, const s
     const yaml::NodePtr value = yaml::find_path(root, {"presets", name});
     return value || !is_development ? value : yaml::scalar_node(in_development, place);
   };
-  const auto set = [&](const std::string& name, const yaml::NodePtr& value) { job = yaml::merge(job, yaml::map_node({{name, value}}, place)); };
+  const auto set = [&](const std::string& name, const yaml::NodePtr& value) {
+    job = yaml::merge(job, yaml::map_node({{name, value}}, place));
+  };
   const auto fill = [&](const std::string& name, const yaml::NodePtr& value) {
     if (value && !yaml::find_path(job, {name})) set(name, value);
   };
@@ -95,10 +105,13 @@ yaml::NodePtr with_presets(yaml::NodePtr job, const yaml::NodePtr& root, const s
   }
   const yaml::NodePtr status = preset("trigger_pause_status", "PAUSED");
   for (const char* trigger : {"schedule", "trigger", "continuous"}) {
-    if (!status || !yaml::find_path(job, {trigger}) || yaml::find_path(job, {trigger, "pause_status"})) continue;
+    if (!status || !yaml::find_path(job, {trigger}) || yaml::find_path(job, {trigger, "pause_status"}))
+      continue;
     set(trigger, yaml::map_node({{"pause_status", status}}, place));
     if (status->text() == "PAUSED") {
-      notices.push_back(fmt::format("The bundle's target pauses the {} of {}. Choose another with 'bundle: {{target: NAME}}'.", trigger, key));
+      notices.push_back(fmt::format(
+          "The bundle's target pauses the {} of {}. Choose another with 'bundle: {{target: NAME}}'.", trigger,
+          key));
     }
   }
   return job;
@@ -106,7 +119,8 @@ yaml::NodePtr with_presets(yaml::NodePtr job, const yaml::NodePtr& root, const s
 
 }  // namespace
 
-yaml::NodePtr read_bundle_jobs(const yaml::Fields& scenario, Confinement& confinement, std::vector<std::string>& notices) {
+yaml::NodePtr read_bundle_jobs(const yaml::Fields& scenario, Confinement& confinement,
+                               std::vector<std::string>& notices) {
   const yaml::Node& list = scenario.need("include");
   for (const yaml::NodePtr& pattern : list.items()) confinement.allow_folder_of(pattern->place);
   BundleFiles files(confinement);
@@ -128,7 +142,8 @@ yaml::NodePtr read_bundle_jobs(const yaml::Fields& scenario, Confinement& confin
   if (!written) reject(list.place, "these files define no job under 'resources.jobs'");
   yaml::Node jobs = *written;
   jobs.map = written->present_entries();
-  for (auto& [key, job] : jobs.map) job = substitution.apply(with_presets(job, root, key->text(), notices), root);
+  for (auto& [key, job] : jobs.map)
+    job = substitution.apply(with_presets(job, root, key->text(), notices), root);
   return std::make_shared<const yaml::Node>(std::move(jobs));
 }
 

@@ -70,8 +70,10 @@ Cron::Cron(std::string_view expression, TimeZone zone, const Place& place) : zon
   std::istringstream words(to_upper(expression));
   const std::vector<std::string> parts{std::istream_iterator<std::string>(words), {}};
   if (parts.size() != 6 && parts.size() != 7) {
-    reject(place, fmt::format("a Quartz cron expression has 6 or 7 fields and starts with the second, but this "
-                              "has {}; '0 30 2 * * ?' is 02:30 each day", parts.size()));
+    reject(place,
+           fmt::format("a Quartz cron expression has 6 or 7 fields and starts with the second, but this "
+                       "has {}; '0 30 2 * * ?' is 02:30 each day",
+                       parts.size()));
   }
   if ((parts[3] == "?") == (parts[5] == "?")) {
     reject(place, "bad cron expression: write ? for either the day of the month or the day of the week");
@@ -89,7 +91,8 @@ void Cron::read_day_of_month(std::string_view text, const Place& place) {
   nearest_weekday_ = text.ends_with('W');
   if (nearest_weekday_) text.remove_suffix(1);
   if (text == "L" || text.starts_with("L-")) {
-    days_before_last_ = text == "L" ? 0 : cron_value(text.substr(2), {"offset from the last day", 0, 30}, place);
+    days_before_last_ =
+        text == "L" ? 0 : cron_value(text.substr(2), {"offset from the last day", 0, 30}, place);
   } else if (nearest_weekday_) {
     near_day_ = cron_value(text, kDayField, place);
   } else {
@@ -122,7 +125,8 @@ int Cron::special_day(std::int64_t day) const {
 
 bool Cron::fires_on(std::int64_t day) const {
   const CivilDate date = CivilDate::of(day);
-  if (date.year < kYearField.least || !years_[date.year - kYearField.least] || !months_[date.month - 1]) return false;
+  if (date.year < kYearField.least || !years_[date.year - kYearField.least] || !months_[date.month - 1])
+    return false;
   if (days_.none()) return date.day == special_day(day);
   if (!days_[date.day - 1] || !weekdays_[(weekday_of(day) + 1) % 7]) return false;
   if (week_ == 0) return date.day + 7 > days_in_month(date.year, date.month);
@@ -153,7 +157,8 @@ std::optional<std::int64_t> Cron::next_local(std::int64_t second) const {
 std::optional<std::int64_t> Cron::next(std::int64_t after) const {
   const auto first_from = [&](int offset) -> std::optional<std::int64_t> {
     const std::optional<int> preferred = hours_.count() == 24 ? std::optional(offset) : std::nullopt;
-    for (auto local = next_local(floor_div(after, kMicrosPerSecond) + offset + 1); local; local = next_local(*local + 1)) {
+    for (auto local = next_local(floor_div(after, kMicrosPerSecond) + offset + 1); local;
+         local = next_local(*local + 1)) {
       const std::int64_t moment = zone_.to_utc(*local * kMicrosPerSecond, preferred);
       if (moment > after && zone_.to_local(moment) == *local * kMicrosPerSecond) return moment;
     }

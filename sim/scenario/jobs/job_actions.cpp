@@ -16,9 +16,13 @@ Request read_run_request(const yaml::Node& node, std::string_view action, const 
 
 }  // namespace
 
-Action read_run(const yaml::Node& node, EventScope& scope) { return read_run_request<action::StartRun>(node, "run", scope); }
+Action read_run(const yaml::Node& node, EventScope& scope) {
+  return read_run_request<action::StartRun>(node, "run", scope);
+}
 
-Action read_repair(const yaml::Node& node, EventScope& scope) { return read_run_request<action::Repair>(node, "repair", scope); }
+Action read_repair(const yaml::Node& node, EventScope& scope) {
+  return read_run_request<action::Repair>(node, "repair", scope);
+}
 
 Action read_cancel(const yaml::Node& node, EventScope& scope) {
   return action::Cancel{read_run_request<action::StartRun>(node, "cancel", scope).job};
@@ -28,7 +32,8 @@ Action read_edit_job(const yaml::Node& node, EventScope& scope) {
   yaml::Node changes = node;
   changes.map = node.entries();
   std::erase_if(changes.map, [](const yaml::Entry& entry) { return entry.key->scalar == "job"; });
-  return action::EditJob{scope.jobs.edit(scope.jobs.job_named(scope.job, node.place), std::make_shared<const yaml::Node>(std::move(changes)))};
+  return action::EditJob{scope.jobs.edit(scope.jobs.job_named(scope.job, node.place),
+                                         std::make_shared<const yaml::Node>(std::move(changes)))};
 }
 
 Action read_flaky(const yaml::Node& node, EventScope& scope) {

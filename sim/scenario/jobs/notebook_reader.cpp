@@ -60,7 +60,8 @@ WrittenNotebook jupyter_cells(std::string& source, const Place& place) {
   try {
     simdjson::dom::parser parser;
     const simdjson::dom::element root = parser.parse(source);
-    if (std::string_view language; root["metadata"]["application/vnd.databricks.v1+notebook"]["language"].get(language) == simdjson::SUCCESS) {
+    if (std::string_view language; root["metadata"]["application/vnd.databricks.v1+notebook"]["language"].get(
+                                       language) == simdjson::SUCCESS) {
       notebook.language = to_lower(language);
     }
     for (const simdjson::dom::element cell : simdjson::dom::array(root["cells"])) {
@@ -72,14 +73,16 @@ WrittenNotebook jupyter_cells(std::string& source, const Place& place) {
       if (!text.ends_with('\n')) all_lines.emplace_back();
     }
   } catch (const simdjson::simdjson_error&) {
-    reject(place, "this is not a Jupyter notebook: JSON with 'cells', each with a 'cell_type' and a 'source'");
+    reject(place,
+           "this is not a Jupyter notebook: JSON with 'cells', each with a 'cell_type' and a 'source'");
   }
   source = fmt::format("{}", fmt::join(all_lines, "\n"));
   return notebook;
 }
 
 std::optional<WrittenNotebook> written_cells(Program& program, const Place& place) {
-  return to_lower(program.file).ends_with(".ipynb") ? jupyter_cells(program.source, place) : source_format_cells(program.source);
+  return to_lower(program.file).ends_with(".ipynb") ? jupyter_cells(program.source, place)
+                                                    : source_format_cells(program.source);
 }
 
 // "%%sql x" is "sql" and "x". The name is empty if the line is no magic.
@@ -90,7 +93,9 @@ std::pair<std::string, std::string> split_magic(const std::string& line) {
   return {line.substr(begin, end - begin), std::string(trim(std::string_view(line).substr(end)))};
 }
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) { return std::ranges::contains(words, word); }
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::contains(words, word);
+}
 
 class CellCollector {
  public:
@@ -104,7 +109,8 @@ class CellCollector {
 
  private:
   void add_cell(WrittenCell& cell, std::string language, const std::string& file, const Place& place) {
-    const auto first = std::ranges::find_if(cell.lines, [](const std::string& line) { return !trim(line).empty(); });
+    const auto first =
+        std::ranges::find_if(cell.lines, [](const std::string& line) { return !trim(line).empty(); });
     if (first == cell.lines.end()) return;
     cell.line += static_cast<int>(first - cell.lines.begin());
     cell.lines.erase(cell.lines.begin(), first);
@@ -116,7 +122,8 @@ class CellCollector {
       cell.lines.front() = rest;
     }
     if (language == "python") blank_line_magics(cell);
-    Notebook::Cell made{.file = file, .line = cell.line, .text = fmt::format("{}\n", fmt::join(cell.lines, "\n"))};
+    Notebook::Cell made{
+        .file = file, .line = cell.line, .text = fmt::format("{}\n", fmt::join(cell.lines, "\n"))};
     if (language == "sql") return add_sql(made);
     if (language == "run") return add_run(made, place);
     if (is_one_of(language, {"md", "md-sandbox", "markdown", "skip", "environment"})) return;
@@ -140,7 +147,8 @@ class CellCollector {
   void add_sql(const Notebook::Cell& cell) {
     const std::vector<sql::ScriptStatement> statements = sql::split_script(cell.text);
     for (const sql::ScriptStatement& statement : statements) {
-      notebook_.cells.push_back({CellKind::Sql, cell.file, cell.line + statement.line - 1, statement.text, &statement == &statements.back()});
+      notebook_.cells.push_back({CellKind::Sql, cell.file, cell.line + statement.line - 1, statement.text,
+                                 &statement == &statements.back()});
     }
   }
 
@@ -154,14 +162,20 @@ class CellCollector {
       return notebook_.cells.push_back(std::move(cell));
     }
     if (++runs_ > kMaxNotebookRuns || ++depth_ > kMaxNotebookDepth) {
-      reject({place.file, cell.line}, fmt::format("%run goes round in a circle, or beyond the limit of {} levels or {} notebooks", kMaxNotebookDepth, kMaxNotebookRuns));
+      reject({place.file, cell.line},
+             fmt::format("%run goes round in a circle, or beyond the limit of {} levels or {} notebooks",
+                         kMaxNotebookDepth, kMaxNotebookRuns));
     }
     Program other = read_program(*file);
-    other.file = (std::filesystem::path(cell.file).parent_path() / std::filesystem::path(path).parent_path() / file->filename()).lexically_normal();
+    other.file = (std::filesystem::path(cell.file).parent_path() / std::filesystem::path(path).parent_path() /
+                  file->filename())
+                     .lexically_normal();
     if (path.starts_with('/')) other.file = file->filename();
     const Place start = Place::start_of(*file);
     std::optional<WrittenNotebook> written = written_cells(other, start);
-    if (!written) written = {other.language == Program::Language::Sql ? "sql" : "python", {{1, split(other.source, '\n')}}};
+    if (!written)
+      written = {other.language == Program::Language::Sql ? "sql" : "python",
+                 {{1, split(other.source, '\n')}}};
     add(other, std::move(*written), start);
     --depth_;
   }
@@ -174,7 +188,8 @@ class CellCollector {
 
 }  // namespace
 
-std::optional<std::filesystem::path> find_notebook(const std::string& path, const Place& place, const Confinement& confinement) {
+std::optional<std::filesystem::path> find_notebook(const std::string& path, const Place& place,
+                                                   const Confinement& confinement) {
   for (const char* extension : {"", ".py", ".ipynb", ".sql"}) {
     if (auto file = confinement.find_file(path + extension, place)) return file;
   }

@@ -22,7 +22,8 @@ void read_health(const yaml::Node& node, Watch& watch) {
     const yaml::Fields fields(*rule, "a health rule", {"metric", "op", "value"});
     const std::size_t metric = yaml::read_choice(fields.need("metric"), metrics);
     yaml::read_choice(fields.need("op"), {"GREATER_THAN"});
-    const std::int64_t value = yaml::read_integer(fields.need("value"), 0, metric == 0 ? kMaxSettingSeconds : INT64_MAX);
+    const std::int64_t value =
+        yaml::read_integer(fields.need("value"), 0, metric == 0 ? kMaxSettingSeconds : INT64_MAX);
     if (!watch.health.emplace(metrics[metric], value).second) {
       reject(rule->place, fmt::format("there is already a rule for {}; keep one", metrics[metric]));
     }
@@ -49,7 +50,8 @@ bool is_armed(const yaml::Fields& fields, const yaml::Node& node, const Simulati
   const yaml::Node* status = fields.find("pause_status");
   if (status != nullptr && yaml::read_choice(*status, {"UNPAUSED", "PAUSED"}) == 1) return false;
   if (simulation.until == Duration{}) {
-    reject(node.place, "a schedule or trigger needs an end; give the scenario an 'until', such as 'until: 14d'");
+    reject(node.place,
+           "a schedule or trigger needs an end; give the scenario an 'until', such as 'until: 14d'");
   }
   return true;
 }
@@ -71,13 +73,16 @@ void read_schedule(const yaml::Node& node, const Simulation& simulation, JobSpec
 Schedule read_periodic(const yaml::Node& node, std::int64_t start) {
   constexpr std::array kUnits{kMicrosPerMinute, kMicrosPerHour, kMicrosPerDay, 7 * kMicrosPerDay};
   const yaml::Fields fields(node, "periodic", {"interval", "unit"});
-  const std::int64_t period = yaml::read_integer(fields.need("interval"), 1, 100'000) *
-                              kUnits[yaml::read_choice(fields.need("unit"), {"MINUTES", "HOURS", "DAYS", "WEEKS"})];
-  return {.next = [=](std::int64_t after) { return after + period - floor_mod(after - start, period); }, .is_cron = false};
+  const std::int64_t period =
+      yaml::read_integer(fields.need("interval"), 1, 100'000) *
+      kUnits[yaml::read_choice(fields.need("unit"), {"MINUTES", "HOURS", "DAYS", "WEEKS"})];
+  return {.next = [=](std::int64_t after) { return after + period - floor_mod(after - start, period); },
+          .is_cron = false};
 }
 
 FileArrival read_file_arrival(const yaml::Node& node) {
-  const yaml::Fields fields(node, "file_arrival", {"url", "min_time_between_triggers_seconds", "wait_after_last_change_seconds"});
+  const yaml::Fields fields(node, "file_arrival",
+                            {"url", "min_time_between_triggers_seconds", "wait_after_last_change_seconds"});
   const yaml::Node& url = fields.need("url");
   if (url.text().empty() || url.text().contains('*')) url.reject_as_not("a folder, without wildcards");
   return {.url = url.text(),
@@ -86,7 +91,8 @@ FileArrival read_file_arrival(const yaml::Node& node) {
 }
 
 void read_trigger_block(const yaml::Node& node, const Simulation& simulation, JobSpec& job) {
-  const yaml::Fields fields(node, "the trigger", {"pause_status", "periodic", "file_arrival", "table_update", "table", "model"});
+  const yaml::Fields fields(node, "the trigger",
+                            {"pause_status", "periodic", "file_arrival", "table_update", "table", "model"});
   const yaml::Entry* kind = fields.one_of({"periodic", "file_arrival", "table_update", "table", "model"});
   if (kind == nullptr) reject(node.place, "the trigger needs 'periodic' or 'file_arrival'");
   if (!is_armed(fields, node, simulation)) return;
@@ -95,7 +101,9 @@ void read_trigger_block(const yaml::Node& node, const Simulation& simulation, Jo
   } else if (kind->key->scalar == "file_arrival") {
     job.file_arrival = read_file_arrival(*kind->value);
   } else {
-    reject(kind->key->place, fmt::format("a '{}' trigger is not supported; pause it, and start the job with 'run' events", kind->key->scalar));
+    reject(kind->key->place,
+           fmt::format("a '{}' trigger is not supported; pause it, and start the job with 'run' events",
+                       kind->key->scalar));
   }
 }
 
@@ -115,23 +123,28 @@ void read_continuous(const yaml::Node& node, const Simulation& simulation, JobSp
 TextMap read_text_map(const yaml::Node* node) {
   TextMap texts;
   if (node == nullptr) return texts;
-  for (const auto& [key, value] : node->entries()) texts[key->text()] = value->is(yaml::Node::Kind::Null) ? "" : value->text();
+  for (const auto& [key, value] : node->entries())
+    texts[key->text()] = value->is(yaml::Node::Kind::Null) ? "" : value->text();
   return texts;
 }
 
 yaml::Keys with_watch_keys(yaml::Keys keys) {
-  keys.insert(keys.end(), {"timeout_seconds", "health", "email_notifications", "webhook_notifications", "notification_settings"});
+  keys.insert(keys.end(), {"timeout_seconds", "health", "email_notifications", "webhook_notifications",
+                           "notification_settings"});
   return keys;
 }
 
 Watch read_watch(const yaml::Fields& fields) {
   Watch watch;
-  if (const Duration limit = seconds_or_zero(fields.find("timeout_seconds")); limit > Duration{}) watch.timeout = limit;
+  if (const Duration limit = seconds_or_zero(fields.find("timeout_seconds")); limit > Duration{})
+    watch.timeout = limit;
   if (const auto* health = fields.find("health")) read_health(*health, watch);
   if (const auto* emails = fields.find("email_notifications")) read_destinations(*emails, false, watch);
   if (const auto* webhooks = fields.find("webhook_notifications")) read_destinations(*webhooks, true, watch);
   if (const auto* node = fields.find("notification_settings")) {
-    const yaml::Fields settings(*node, "notification_settings", {"no_alert_for_skipped_runs", "no_alert_for_canceled_runs", "alert_on_last_attempt"});
+    const yaml::Fields settings(
+        *node, "notification_settings",
+        {"no_alert_for_skipped_runs", "no_alert_for_canceled_runs", "alert_on_last_attempt"});
     watch.mute_skipped |= settings.flag("no_alert_for_skipped_runs");
     watch.mute_canceled = settings.flag("no_alert_for_canceled_runs");
     watch.last_attempt_only = settings.flag("alert_on_last_attempt");
@@ -143,7 +156,9 @@ void read_job_triggers(const yaml::Fields& fields, const Simulation& simulation,
   const yaml::Entry* chosen = fields.one_of({"schedule", "trigger", "continuous"});
   if (chosen == nullptr) return;
   const std::string& key = chosen->key->scalar;
-  (key == "schedule" ? read_schedule : key == "trigger" ? read_trigger_block : read_continuous)(*chosen->value, simulation, job);
+  (key == "schedule"  ? read_schedule
+   : key == "trigger" ? read_trigger_block
+                      : read_continuous)(*chosen->value, simulation, job);
 }
 
 }  // namespace firedrill::sim

@@ -22,7 +22,8 @@ yaml::NodePtr declared_value(const yaml::NodePtr& written) {
     return std::ranges::contains(std::array{"default", "description", "type", "lookup"}, entry.key->scalar);
   };
   if (!written->is(yaml::Node::Kind::Map) || !std::ranges::all_of(written->map, is_declaring)) return written;
-  if (const yaml::NodePtr lookup = written->at("lookup"); lookup && !lookup->map.empty()) return lookup->map.front().value;
+  if (const yaml::NodePtr lookup = written->at("lookup"); lookup && !lookup->map.empty())
+    return lookup->map.front().value;
   return yaml::find_path(written, {"default"});
 }
 
@@ -41,8 +42,12 @@ yaml::NodePtr step_into(const yaml::NodePtr& node, const std::string& step) {
 
 }  // namespace
 
-Substitution::Substitution(const yaml::NodePtr& declarations, std::string target, Place home, std::vector<std::string>& notices)
-    : target_(std::move(target)), home_(std::move(home)), notices_(notices), has_root_file_(yaml::find_path(declarations, {"bundle"}) != nullptr) {
+Substitution::Substitution(const yaml::NodePtr& declarations, std::string target, Place home,
+                           std::vector<std::string>& notices)
+    : target_(std::move(target)),
+      home_(std::move(home)),
+      notices_(notices),
+      has_root_file_(yaml::find_path(declarations, {"bundle"}) != nullptr) {
   set_variables(yaml::find_path(declarations, {"variables"}).get());
 }
 
@@ -61,9 +66,12 @@ yaml::NodePtr Substitution::apply(const yaml::NodePtr& node, const yaml::NodePtr
 
 yaml::NodePtr Substitution::filled(const yaml::NodePtr& node) {
   size_ += kBytesPerNode + std::ssize(node->scalar);
-  if (size_ > kMaxSubstitutedBytes) reject(node->place, "with its ${...} written out, the bundle is over the limit of 16 MiB");
+  if (size_ > kMaxSubstitutedBytes)
+    reject(node->place, "with its ${...} written out, the bundle is over the limit of 16 MiB");
   if (++depth_ > kMaxSubstitutionDepth) {
-    reject(node->place, fmt::format("these ${{...}} refer to one another in a circle, or beyond the limit of {} levels", kMaxSubstitutionDepth));
+    reject(node->place,
+           fmt::format("these ${{...}} refer to one another in a circle, or beyond the limit of {} levels",
+                       kMaxSubstitutionDepth));
   }
   yaml::NodePtr result;
   if (node->is(yaml::Node::Kind::Scalar)) {
@@ -87,9 +95,13 @@ yaml::NodePtr Substitution::filled_text(const yaml::NodePtr& node) {
   yaml::Node result = *node;
   result.scalar.clear();
   std::string_view rest = node->scalar;
-  for (std::size_t close = 0; (close = rest.find('}')) != std::string_view::npos; rest.remove_prefix(close + 1)) {
+  for (std::size_t close = 0; (close = rest.find('}')) != std::string_view::npos;
+       rest.remove_prefix(close + 1)) {
     const std::size_t open = rest.rfind("${", close);
-    const yaml::NodePtr value = open == std::string_view::npos ? nullptr : value_of(std::string(rest.substr(open + 2, close - open - 2)), node->place);
+    const yaml::NodePtr value =
+        open == std::string_view::npos
+            ? nullptr
+            : value_of(std::string(rest.substr(open + 2, close - open - 2)), node->place);
     const bool is_whole = open == 0 && close + 1 == node->scalar.size();
     if (value && is_whole && !value->is(yaml::Node::Kind::Scalar)) return value;
     result.scalar.append(rest.substr(0, value ? open : close + 1)).append(value ? value->text() : "");
@@ -109,7 +121,10 @@ yaml::NodePtr Substitution::value_of(const std::string& reference, const Place& 
   if (!is_variable && (!value || reference == "workspace.file_path")) value = deployed_value(path, place);
   if (value) return filled(value);
   if (is_variable) {
-    std::string notice = fmt::format("${{{}}} has no value, so it stays as it is written. Give it one with 'bundle: {{variables: {{{}: VALUE}}}}'.", reference, path[1]);
+    std::string notice = fmt::format(
+        "${{{}}} has no value, so it stays as it is written. Give it one with 'bundle: {{variables: {{{}: "
+        "VALUE}}}}'.",
+        reference, path[1]);
     if (!std::ranges::contains(notices_, notice)) notices_.push_back(std::move(notice));
   }
   return nullptr;
@@ -119,7 +134,8 @@ yaml::NodePtr Substitution::variable(const std::string& name, const Place& place
   if (const auto found = variables_.find(name); found != variables_.end()) return found->second;
   if (!has_root_file_) return nullptr;
   const auto names = std::views::keys(variables_);
-  reject(place, fmt::format("the bundle declares no variable {}{}", in_quotes(name), yaml::suggestion(name, yaml::Keys(names.begin(), names.end()))));
+  reject(place, fmt::format("the bundle declares no variable {}{}", in_quotes(name),
+                            yaml::suggestion(name, yaml::Keys(names.begin(), names.end()))));
 }
 
 // What only a deployment would know. A resource's id is its key.
@@ -133,7 +149,9 @@ yaml::NodePtr Substitution::deployed_value(const std::vector<std::string>& path,
   if (reference == "workspace.root_path") return text("/Workspace/bundle");
   if (reference != "workspace.file_path") return nullptr;
   const yaml::NodePtr top = yaml::find_path(root_, {"bundle"});
-  const auto folder = [](const Place& of) { return std::filesystem::weakly_canonical(std::filesystem::absolute(*of.file)).parent_path(); };
+  const auto folder = [](const Place& of) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(*of.file)).parent_path();
+  };
   return text(folder(top ? top->place : home_).lexically_relative(folder(place)).string());
 }
 

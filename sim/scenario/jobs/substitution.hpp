@@ -14,8 +14,10 @@ inline constexpr std::string_view kBundleUser = "user";  // Who deploys a bundle
 // Fills in a bundle's ${...}. A reference that is a whole value may stand for a list or a map.
 class Substitution {
  public:
-  // `declarations` is the bundle before its target is merged in. Without a root file, its folder is that of `home`.
-  Substitution(const yaml::NodePtr& declarations, std::string target, Place home, std::vector<std::string>& notices);
+  // `declarations` is the bundle before its target is merged in. Without a root file, its folder is that of
+  // `home`.
+  Substitution(const yaml::NodePtr& declarations, std::string target, Place home,
+               std::vector<std::string>& notices);
 
   void set_variables(const yaml::Node* values);  // Over those that it has. May be null.
   // A copy whose keys are marked as foreign. References other than variables are looked up in `root`.

@@ -21,40 +21,57 @@ NamedCode read_named_code(const yaml::Entry& kind) {
   const std::string& name = kind.key->scalar;
   NamedCode named;
   const auto read_arguments = [&](const yaml::Fields& fields) {
-    for (const yaml::NodePtr& argument : fields.items("parameters")) named.arguments.push_back(argument->text());
+    for (const yaml::NodePtr& argument : fields.items("parameters"))
+      named.arguments.push_back(argument->text());
   };
   if (name == "notebook_task") {
-    const yaml::Fields fields(*kind.value, name, {"notebook_path", "base_parameters", "source", "warehouse_id"});
-    named = {.path = fields.find("notebook_path"), .parameters = read_text_map(fields.find("base_parameters"))};
+    const yaml::Fields fields(*kind.value, name,
+                              {"notebook_path", "base_parameters", "source", "warehouse_id"});
+    named = {.path = fields.find("notebook_path"),
+             .parameters = read_text_map(fields.find("base_parameters"))};
   } else if (name == "spark_python_task") {
     const yaml::Fields fields(*kind.value, name, {"python_file", "parameters", "source"});
     named.path = fields.find("python_file");
     read_arguments(fields);
   } else if (name == "python_wheel_task") {
-    const yaml::Fields fields(*kind.value, name, {"package_name", "entry_point", "parameters", "named_parameters"});
+    const yaml::Fields fields(*kind.value, name,
+                              {"package_name", "entry_point", "parameters", "named_parameters"});
     read_arguments(fields);
-    for (const auto& [key, value] : read_text_map(fields.find("named_parameters"))) named.arguments.push_back(fmt::format("--{}={}", key, value));
+    for (const auto& [key, value] : read_text_map(fields.find("named_parameters")))
+      named.arguments.push_back(fmt::format("--{}={}", key, value));
   } else if (name == "sql_task") {
-    const yaml::Fields fields(*kind.value, name, {"file", "parameters", "warehouse_id", "query", "alert", "dashboard"});
+    const yaml::Fields fields(*kind.value, name,
+                              {"file", "parameters", "warehouse_id", "query", "alert", "dashboard"});
     named.parameters = read_text_map(fields.find("parameters"));
-    if (const auto* file = fields.find("file")) named.path = &yaml::Fields(*file, "the file", {"path", "source"}).need("path");
+    if (const auto* file = fields.find("file"))
+      named.path = &yaml::Fields(*file, "the file", {"path", "source"}).need("path");
   }
   return named;
 }
 
-[[noreturn]] void reject_missing_code(const std::string& key, const yaml::Entry* kind, const yaml::Node* path, const Place& place) {
-  if (kind == nullptr) reject(place, fmt::format("task {} has nothing to do; give it 'program', 'takes', or a kind such as 'notebook_task'", in_quotes(key)));
+[[noreturn]] void reject_missing_code(const std::string& key, const yaml::Entry* kind, const yaml::Node* path,
+                                      const Place& place) {
+  if (kind == nullptr)
+    reject(place,
+           fmt::format(
+               "task {} has nothing to do; give it 'program', 'takes', or a kind such as 'notebook_task'",
+               in_quotes(key)));
   const std::string fix = fmt::format("give it a stand-in, as in 'stand_ins: {{{}: {{takes: 5m}}}}'", key);
   if (path != nullptr) {
-    reject(path->place, fmt::format("there is no file {} in the scenario's folder for task {}; add it, pass --allow-path DIR, or {}",
-                                    in_quotes(path->text()), in_quotes(key), fix));
+    reject(
+        path->place,
+        fmt::format(
+            "there is no file {} in the scenario's folder for task {}; add it, pass --allow-path DIR, or {}",
+            in_quotes(path->text()), in_quotes(key), fix));
   }
-  reject(kind->key->place, fmt::format("the {} of task {} cannot be run here; {}", kind->key->scalar, in_quotes(key), fix));
+  reject(kind->key->place,
+         fmt::format("the {} of task {} cannot be run here; {}", kind->key->scalar, in_quotes(key), fix));
 }
 
 yaml::Fields stand_in_fields(const yaml::Node& node) {
   yaml::Fields fields(node, "a stand-in", {"takes", "program"});
-  if (fields.find("takes") == nullptr && fields.find("program") == nullptr) reject(node.place, "a stand-in needs 'takes' or 'program'");
+  if (fields.find("takes") == nullptr && fields.find("program") == nullptr)
+    reject(node.place, "a stand-in needs 'takes' or 'program'");
   return fields;
 }
 
@@ -97,18 +114,20 @@ Program TaskCode::written_program(const yaml::Node& node, const std::string& key
     is_sql = true;
   }
   Program program{.language = is_sql ? Program::Language::Sql : Program::Language::Python,
-          .source = text->text(),
-          .file = key + (is_sql ? ".sql" : ".py")};
+                  .source = text->text(),
+                  .file = key + (is_sql ? ".sql" : ".py")};
   read_cells(program, text->place, confinement_);
   return program;
 }
 
-void TaskCode::read_given(const yaml::Fields& fields, const std::string& key, bool is_sql, task::Code& code) const {
+void TaskCode::read_given(const yaml::Fields& fields, const std::string& key, bool is_sql,
+                          task::Code& code) const {
   if (const auto* takes = fields.find("takes")) code.takes = yaml::read_duration(*takes);
   if (const auto* program = fields.find("program")) code.program = written_program(*program, key, is_sql);
 }
 
-task::Code TaskCode::read(const std::string& key, const yaml::Fields& task, const yaml::Entry* kind, const Place& place) const {
+task::Code TaskCode::read(const std::string& key, const yaml::Fields& task, const yaml::Entry* kind,
+                          const Place& place) const {
   const NamedCode named = kind != nullptr ? read_named_code(*kind) : NamedCode();
   const bool is_notebook = kind != nullptr && kind->key->scalar == "notebook_task";
   const bool is_sql = kind != nullptr && kind->key->scalar == "sql_task";
@@ -117,7 +136,9 @@ task::Code TaskCode::read(const std::string& key, const yaml::Fields& task, cons
 
   read_given(task, key, is_sql, code);
   if (!code.program && named.path != nullptr && !has_own_stand_in(key)) {
-    if (const auto file = is_notebook ? find_notebook(named.path->text(), named.path->place, confinement_) : confinement_.find_file(named.path->text(), named.path->place)) code.program = program_in(*file);
+    if (const auto file = is_notebook ? find_notebook(named.path->text(), named.path->place, confinement_)
+                                      : confinement_.find_file(named.path->text(), named.path->place))
+      code.program = program_in(*file);
   }
   const bool is_replaced = replacements_.contains(key);
   const bool only_takes_time = task.find("takes") != nullptr && !has_own_stand_in(key);

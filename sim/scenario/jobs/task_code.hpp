@@ -21,15 +21,18 @@ class TaskCode {
   void replace(const std::string& key, const std::filesystem::path& file) { replacements_[key] = file; }
 
   // `kind` is the task's `notebook_task` or the like, if it has one.
-  [[nodiscard]] task::Code read(const std::string& key, const yaml::Fields& task, const yaml::Entry* kind, const Place& place) const;
-  [[nodiscard]] bool has_own_stand_in(const std::string& key) const { return stand_ins_ && stand_ins_->at(key); }
+  [[nodiscard]] task::Code read(const std::string& key, const yaml::Fields& task, const yaml::Entry* kind,
+                                const Place& place) const;
+  [[nodiscard]] bool has_own_stand_in(const std::string& key) const {
+    return stand_ins_ && stand_ins_->at(key);
+  }
   [[nodiscard]] const yaml::NodePtr& stand_ins() const { return stand_ins_; }
 
  private:
   [[nodiscard]] yaml::NodePtr stand_in(const std::string& key) const;
   [[nodiscard]] Program written_program(const yaml::Node& node, const std::string& key, bool is_sql) const;
   [[nodiscard]] Program program_in(const std::filesystem::path& file) const;
-  
+
   void read_given(const yaml::Fields& fields, const std::string& key, bool is_sql, task::Code& code) const;
 
   Confinement confinement_;

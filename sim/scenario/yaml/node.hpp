@@ -46,7 +46,8 @@ struct Node {
 // One document, with aliases and `<<` keys resolved.
 NodePtr parse_file(const std::filesystem::path& file);
 
-NodePtr parse_text(const std::string& text, const std::filesystem::path& name);  // Messages give it this name.
+NodePtr parse_text(const std::string& text,
+                   const std::filesystem::path& name);  // Messages give it this name.
 
 NodePtr scalar_node(std::string text, const Place& place);
 NodePtr map_node(const std::vector<std::pair<std::string, NodePtr>>& entries, const Place& place);
@@ -75,7 +76,7 @@ class Fields {
   [[nodiscard]] const Node& need(std::string_view key) const;
   [[nodiscard]] const Node& need_even_null(std::string_view key) const;
   [[nodiscard]] const std::vector<NodePtr>& items(std::string_view key) const;  // None if it is absent.
-  [[nodiscard]] bool flag(std::string_view key) const;  // False if it is absent.
+  [[nodiscard]] bool flag(std::string_view key) const;                          // False if it is absent.
   // The entry of the one key among these that is given, if any. Two are an error.
   [[nodiscard]] const Entry* one_of(const Keys& keys) const;
 

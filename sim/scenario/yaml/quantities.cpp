@@ -157,7 +157,9 @@ bool read_flag(const Node& node) {
 
 std::size_t read_choice(const Node& node, const Keys& choices) {
   const auto found = std::ranges::find(choices, node.text());
-  if (found == choices.end()) reject(node.place, fmt::format("unknown value {}{}", in_quotes(node.text()), suggestion(to_upper(node.text()), choices)));
+  if (found == choices.end())
+    reject(node.place, fmt::format("unknown value {}{}", in_quotes(node.text()),
+                                   suggestion(to_upper(node.text()), choices)));
   return found - choices.begin();
 }
 

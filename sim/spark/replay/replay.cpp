@@ -1,8 +1,8 @@
 #include "sim/spark/replay/replay.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+
+#include <fmt/format.h>
 
 #include "engine/io/file_system.hpp"
 
@@ -84,7 +84,8 @@ void Replay::compute_again(std::size_t& position) {
   const std::vector<work::Step>& steps = task_.result.profile.steps;
   auto opened = std::ranges::count_if(steps | std::views::take(position), opens);
   task_.result = task_.stage->compute(task_.record.partition);
-  const auto same_file = std::ranges::find_if(steps, [&](const work::Step& step) { return opens(step) && opened-- == 0; });
+  const auto same_file =
+      std::ranges::find_if(steps, [&](const work::Step& step) { return opens(step) && opened-- == 0; });
   position = static_cast<std::size_t>(same_file - steps.begin());
 }
 

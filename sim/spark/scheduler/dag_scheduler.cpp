@@ -15,7 +15,8 @@ DagScheduler::DagScheduler(Environment& environment) : environment_(environment)
     if (!environment_.settings.shuffle_service || !executor.node.reachable()) forget_outputs(executor);
     tasks_.executor_lost(executor, loss);
   };
-  environment_.client = environment_.executors.join({[this] { tasks_.offer(); }, [this] { return tasks_.running_tasks(); }, executor_removed});
+  environment_.client = environment_.executors.join(
+      {[this] { tasks_.offer(); }, [this] { return tasks_.running_tasks(); }, executor_removed});
 }
 
 int DagScheduler::submit(const Job& job, SparkJobRecord record) {
@@ -108,7 +109,8 @@ void DagScheduler::start_attempt(StageState& state) {
                             .parents = state.parents,
                             .writes_shuffle = stage.output != nullptr,
                             .task_count = static_cast<int>(partitions.size()),
-                            .start = environment_.loop.now(), .hot_key = hot_key_of(stage)});
+                            .start = environment_.loop.now(),
+                            .hot_key = hot_key_of(stage)});
   environment_.on_stage_progress(state.id, 0);
   hold_back(state, costs::kSubmitStage, [this, &state] { tasks_.submit(state.running); });
 }

@@ -17,12 +17,14 @@ Instant TaskScheduler::straggles_from(const Launched& launched, Duration limit) 
   const auto records = static_cast<double>(task.metrics.input_records + task.metrics.shuffle_read_records);
   const double rate = kInefficientRate * launched.set->records_per_nanosecond();
   const Duration efficient_for = rate > 0 ? from_nanoseconds(records / rate) : Duration{};
-  return later(task.start, std::clamp(efficient_for, limit, std::max(limit, stretched(limit, kLongRunFactor))));
+  return later(task.start,
+               std::clamp(efficient_for, limit, std::max(limit, stretched(limit, kLongRunFactor))));
 }
 
 // Runs after every offer, and on a timer for the moment when the next task will be overdue.
 void TaskScheduler::speculate() {
-  const SparkSettings::Speculation rules = environment_.settings.speculation.value_or(SparkSettings::Speculation{});
+  const SparkSettings::Speculation rules =
+      environment_.settings.speculation.value_or(SparkSettings::Speculation{});
   const Instant now = environment_.loop.now();
   std::optional<Instant> next_check;
   for (const std::shared_ptr<TaskSet>& set : open_sets_) {
@@ -39,13 +41,16 @@ void TaskScheduler::speculate() {
       }
       const std::vector<Executor*> offers = shuffled_offers();
       const Node& host = launched.task->executor.node;
-      const auto elsewhere = std::ranges::find_if(offers, [&](const Executor* other) { return &other->node != &host; });
+      const auto elsewhere =
+          std::ranges::find_if(offers, [&](const Executor* other) { return &other->node != &host; });
       if (elsewhere == offers.end()) continue;
       (*set)[original.index].speculated = true;
-      launch(set, original.index, **elsewhere, environment_.lookahead.take(*set->stage(), original.partition));
+      launch(set, original.index, **elsewhere,
+             environment_.lookahead.take(*set->stage(), original.partition));
     }
   }
-  if (next_check) next_speculation_ = environment_.loop.at(later(*next_check, rules.interval), [this] { offer(); });
+  if (next_check)
+    next_speculation_ = environment_.loop.at(later(*next_check, rules.interval), [this] { offer(); });
 }
 
 }  // namespace firedrill::sim

@@ -22,7 +22,9 @@ if sys.argv[1] == "skewed":
     frame = joined.selectExpr("sha2(repeat(concat(a, region), 250), 512) AS digest")
 elif sys.argv[1] == "spilling":
     spark.conf.set("spark.sql.shuffle.partitions", 4)
-    frame = orders(8_000_000, "id % 99991").select(F.row_number().over(Window.partitionBy("key").orderBy("a")), "b")
+    frame = orders(8_000_000, "id % 99991").select(
+        F.row_number().over(Window.partitionBy("key").orderBy("a")), "b"
+    )
 else:
     frame = orders(200_000, "id % 99991").join(customers, "key").groupBy("region").count()
 frame.write.format("noop").mode("overwrite").save()

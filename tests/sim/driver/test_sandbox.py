@@ -8,7 +8,9 @@ import pytest
 
 def attempt(firedrill, program, *options, more="", env=None):
     body = textwrap.indent(textwrap.dedent(program).strip(), "  ")
-    run = firedrill("run", firedrill.write("lab/s.yaml", f"{more}\nprogram: |\n{body}\n"), "--json", *options, env=env)
+    run = firedrill(
+        "run", firedrill.write("lab/s.yaml", f"{more}\nprogram: |\n{body}\n"), "--json", *options, env=env
+    )
     assert run.returncode == 0, run.stderr
     return json.loads(run.stdout)["runs"][0]["tasks"][0]["attempts"][0]
 
@@ -55,7 +57,9 @@ def test_the_engine_gives_no_host_file_either(firedrill):
 
 def test_a_udf_is_confined_too(firedrill):
     secret = firedrill.write("secret.txt", "key")
-    error = attempt(firedrill, f"spark.range(1).select(F.udf(lambda _: open('{secret}').read())('id')).show()")["error"]
+    error = attempt(
+        firedrill, f"spark.range(1).select(F.udf(lambda _: open('{secret}').read())('id')).show()"
+    )["error"]
     assert "PermissionError" in error["message"]
 
 
@@ -76,7 +80,12 @@ def test_no_process_is_started_or_signalled_and_no_limit_raised(firedrill):
         f"os.kill({os.getpid()}, 0)",
         "resource.setrlimit(resource.RLIMIT_CPU, (-1, -1))",
     ]
-    assert outcomes(firedrill, tries) == ["PermissionError", "PermissionError", "PermissionError", "ValueError"]
+    assert outcomes(firedrill, tries) == [
+        "PermissionError",
+        "PermissionError",
+        "PermissionError",
+        "ValueError",
+    ]
 
 
 def test_the_environment_is_not_inherited(firedrill):
@@ -90,7 +99,9 @@ def test_memory_and_output_are_bounded(firedrill):
     assert "16 MiB of output" in flood["error"]["message"]
 
 
-@pytest.mark.parametrize("message", ["'[1]'", """'{"op":"failed"}'""", """'{"op":"count","plan":99}'""", "'[' * 100_000"])
+@pytest.mark.parametrize(
+    "message", ["'[1]'", """'{"op":"failed"}'""", """'{"op":"count","plan":99}'""", "'[' * 100_000"]
+)
 def test_what_arrives_on_the_socket_is_not_trusted(firedrill, message):
     program = f"""
         import os, struct

@@ -21,7 +21,8 @@ inline std::int64_t shift_timestamp(std::int64_t micros, std::int64_t months, st
     const std::int64_t local = zone.to_local(micros);
     const std::int64_t today = day_of_micros(local);
     const std::int64_t day = (months == 0 ? today : add_months(today, months)) + days;
-    micros = zone.to_utc(exactly<std::int64_t>(local + Int128{day - today} * kMicrosPerDay), zone.offset_at(micros));
+    micros = zone.to_utc(exactly<std::int64_t>(local + Int128{day - today} * kMicrosPerDay),
+                         zone.offset_at(micros));
   }
   return exactly<std::int64_t>(Int128{micros} + elapsed);
 }

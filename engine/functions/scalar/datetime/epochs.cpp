@@ -16,7 +16,8 @@ Binder query_start(TypeKind kind) {
     if (site.name == "curdate") site.name = "current_date";
     const Converter converter{.zone = TimeZone::of_session(site.conf)};
     const auto kernel = [converter](const Arguments& args) {
-      return repeat(converter.convert(scalar(Timestamp, args.context.query_start_micros), args.result_type), 0, args.rows);
+      return repeat(converter.convert(scalar(Timestamp, args.context.query_start_micros), args.result_type),
+                    0, args.rows);
     };
     return site.scalar(kind, {.kernel = kernel, .constant_foldable = false, .variant = converter.zone.id()});
   };
@@ -38,7 +39,8 @@ void require_exactly(CallSite& site, TypeKind kind) {
 Binder since_epoch(std::int64_t unit) {
   return [unit](CallSite& site) {
     require_exactly(site, Timestamp);
-    return site.scalar(Long, total_kernel<std::int64_t>([unit](std::int64_t micros) { return floor_div(micros, unit); }));
+    return site.scalar(
+        Long, total_kernel<std::int64_t>([unit](std::int64_t micros) { return floor_div(micros, unit); }));
   };
 }
 
@@ -53,7 +55,8 @@ Binder from_epoch(std::int64_t unit) {
     if (!site.type(0).is_integral() && !site.type(0).is(Null)) site.wrong_type(0, "INTEGRAL");
     cast_argument(site, 0, Long);
     const auto to_micros = [unit](std::int64_t count) { return exactly<std::int64_t>(Int128{count} * unit); };
-    return site.scalar(Timestamp, {.kernel = row_kernel<std::int64_t>(to_micros), .can_fail = true, .one_to_one = true});
+    return site.scalar(Timestamp,
+                       {.kernel = row_kernel<std::int64_t>(to_micros), .can_fail = true, .one_to_one = true});
   };
 }
 
@@ -61,10 +64,13 @@ ExprPtr bind_timestamp_seconds(CallSite& site) {
   site.expect_count(1);
   require_number(site, 0);
   if (site.type(0).is_integral()) return from_epoch(kMicrosPerSecond)(site);
-  if (site.type(0).is_floating()) return site.defined_as(explicit_cast(site[0], Timestamp, CastMode::Legacy, site.conf));
+  if (site.type(0).is_floating())
+    return site.defined_as(explicit_cast(site[0], Timestamp, CastMode::Legacy, site.conf));
   const auto to_micros = [scale = site.type(0).scale()](Int128 seconds) {
-    if (scale > 6 && seconds % kPowersOfTen[scale - 6] != 0) fail(ErrorClass::Arithmetic, "", "Rounding necessary");
-    return exactly<std::int64_t>(rescale_decimal(seconds, scale, DataType::decimal(38, 6)).value_or(kPowersOfTen.back()));
+    if (scale > 6 && seconds % kPowersOfTen[scale - 6] != 0)
+      fail(ErrorClass::Arithmetic, "", "Rounding necessary");
+    return exactly<std::int64_t>(
+        rescale_decimal(seconds, scale, DataType::decimal(38, 6)).value_or(kPowersOfTen.back()));
   };
   return site.scalar(Timestamp, {.kernel = row_kernel<Int128>(to_micros), .can_fail = true});
 }
@@ -109,21 +115,30 @@ ExprPtr bind_window_time(CallSite& site) {
 }  // namespace
 
 void add_epoch_functions(FunctionRegistry& registry) {
-  registry.add({"current_timestamp", "", "When the query started, in virtual time.", query_start(Timestamp), {"now"}});
+  registry.add(
+      {"current_timestamp", "", "When the query started, in virtual time.", query_start(Timestamp), {"now"}});
   registry.add({"current_date", "", "The date on which the query started.", query_start(Date), {"curdate"}});
-  registry.add({"localtimestamp", "", "When the query started, without a time zone.", query_start(TimestampNtz)});
+  registry.add(
+      {"localtimestamp", "", "When the query started, without a time zone.", query_start(TimestampNtz)});
   registry.add({"current_timezone", "", "The session's time zone.", bind_current_timezone});
   registry.add({"unix_date", "col", "The days since 1970.", bind_unix_date});
   registry.add({"unix_seconds", "col", "The seconds since 1970.", since_epoch(kMicrosPerSecond)});
   registry.add({"unix_millis", "col", "The milliseconds since 1970.", since_epoch(1000)});
   registry.add({"unix_micros", "col", "The microseconds since 1970.", since_epoch(1)});
-  registry.add({"date_from_unix_date", "days", "The date some days after 1970 began.", with_kernel({{Integer}, Date}, relabel)});
-  registry.add({"timestamp_seconds", "col", "The timestamp some seconds after 1970 began.", bind_timestamp_seconds});
-  registry.add({"timestamp_millis", "col", "The timestamp some milliseconds after 1970 began.", from_epoch(1000)});
-  registry.add({"timestamp_micros", "col", "The timestamp some microseconds after 1970 began.", from_epoch(1)});
-  registry.add({"from_utc_timestamp", "timestamp, tz:lit", "What a zone's clocks show at a time in UTC.", zone_shift(true)});
-  registry.add({"to_utc_timestamp", "timestamp, tz:lit", "The time in UTC when a zone's clocks show this one.", zone_shift(false)});
-  registry.add({"convert_timezone", "sourceTz:lit=None, targetTz:lit=None, sourceTs=None", "Moves a local time from one zone to another.", bind_convert_timezone});
+  registry.add({"date_from_unix_date", "days", "The date some days after 1970 began.",
+                with_kernel({{Integer}, Date}, relabel)});
+  registry.add(
+      {"timestamp_seconds", "col", "The timestamp some seconds after 1970 began.", bind_timestamp_seconds});
+  registry.add(
+      {"timestamp_millis", "col", "The timestamp some milliseconds after 1970 began.", from_epoch(1000)});
+  registry.add(
+      {"timestamp_micros", "col", "The timestamp some microseconds after 1970 began.", from_epoch(1)});
+  registry.add({"from_utc_timestamp", "timestamp, tz:lit", "What a zone's clocks show at a time in UTC.",
+                zone_shift(true)});
+  registry.add({"to_utc_timestamp", "timestamp, tz:lit",
+                "The time in UTC when a zone's clocks show this one.", zone_shift(false)});
+  registry.add({"convert_timezone", "sourceTz:lit=None, targetTz:lit=None, sourceTs=None",
+                "Moves a local time from one zone to another.", bind_convert_timezone});
   registry.add({"window_time", "windowColumn", "The last microsecond of a time window.", bind_window_time});
 }
 

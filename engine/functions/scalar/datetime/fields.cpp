@@ -18,7 +18,9 @@ namespace {
 template <int (*kField)(std::int32_t)>
 ExprPtr bind_date_field(CallSite& site) {
   site.expect({Date});
-  return site.scalar(Integer, [](const Arguments& args) { return map_values<std::int32_t>(args[0], Integer, [](std::int32_t days) { return kField(days); }); });
+  return site.scalar(Integer, [](const Arguments& args) {
+    return map_values<std::int32_t>(args[0], Integer, [](std::int32_t days) { return kField(days); });
+  });
 }
 
 int year_field(std::int32_t days) { return CivilDate::of(days).year; }
@@ -44,7 +46,8 @@ ExprPtr bind_time_field(CallSite& site) {
       return static_cast<Result>(floor_mod(zone.to_local(micros), kCycle) / kUnit);
     });
   };
-  return site.scalar(kUnit == 1 ? DataType::decimal(8, 6) : Integer, {.kernel = kernel, .variant = zone.id()});
+  return site.scalar(kUnit == 1 ? DataType::decimal(8, 6) : Integer,
+                     {.kernel = kernel, .variant = zone.id()});
 }
 
 struct ExtractField {
@@ -77,37 +80,52 @@ std::int64_t interval_field_at(const Column& values, std::int64_t row, IntervalF
     total = field <= Month ? value.months : value.microseconds;
     if (field == Day) return value.days + total / kMicrosPerDay;
   }
-  if (field != Year && field != Day) total %= interval_unit(static_cast<IntervalField>(std::to_underlying(field) - 1));
+  if (field != Year && field != Day)
+    total %= interval_unit(static_cast<IntervalField>(std::to_underlying(field) - 1));
   return field == Second ? total : total / interval_unit(field);
 }
 
 ExprPtr bind_interval_field(const CallSite& site, IntervalField field) {
   using enum IntervalField;
   const DataType& source = site.type(0);
-  if (source.is_ansi_interval() && (field < source.start_field() || field > source.end_field())) return nullptr;
+  if (source.is_ansi_interval() && (field < source.start_field() || field > source.end_field()))
+    return nullptr;
   const auto kernel = [field](const Arguments& args) {
-    const Column longs = generate_column<std::int64_t>(Long, args.rows, [&](std::int64_t row) { return interval_field_at(args[0], row, field); }).with_nulls_of(args[0]);
+    const Column longs = generate_column<std::int64_t>(Long, args.rows, [&](std::int64_t row) {
+                           return interval_field_at(args[0], row, field);
+                         }).with_nulls_of(args[0]);
     if (field != Second) return narrow_longs(longs, args.result_type);
-    return map_values<std::int64_t>(longs, args.result_type, [](std::int64_t micros) { return Int128{micros}; });
+    return map_values<std::int64_t>(longs, args.result_type,
+                                    [](std::int64_t micros) { return Int128{micros}; });
   };
-  return site.scalar(field == Second ? DataType::decimal(8, 6) : field == Year || field == Day ? Integer : Byte, kernel);
+  return site.scalar(field == Second                 ? DataType::decimal(8, 6)
+                     : field == Year || field == Day ? Integer
+                                                     : Byte,
+                     kernel);
 }
 
 ExprPtr bind_extract(CallSite& site) {
   site.expect_count(2);
   if (site.name != "date_part")
-    site.display = [name = site.name](std::span<const std::string> text) { return fmt::format("{}({} FROM {})", name, text[0], text[1]); };
+    site.display = [name = site.name](std::span<const std::string> text) {
+      return fmt::format("{}({} FROM {})", name, text[0], text[1]);
+    };
   const std::optional<std::string> name = constant_text(site, 0);
   if (!name) return site.defined_as(null_literal(Double));
   const std::string word = " " + to_lower(*name) + " ";
-  const auto* field = std::ranges::find_if(kExtractFields, [&](const ExtractField& each) { return each.names.contains(word); });
-  CallSite inner{.name = "extract_" + to_lower(*name), .arguments = {site[1]}, .conf = site.conf, .origin = site.origin};
+  const auto* field = std::ranges::find_if(
+      kExtractFields, [&](const ExtractField& each) { return each.names.contains(word); });
+  CallSite inner{
+      .name = "extract_" + to_lower(*name), .arguments = {site[1]}, .conf = site.conf, .origin = site.origin};
   const bool of_interval = site.type(1).is_ansi_interval() || site.type(1).is(TypeKind::CalendarInterval);
   ExprPtr bound;
   if (field != std::end(kExtractFields))
-    bound = !of_interval ? field->bind(inner) : field->of_interval ? bind_interval_field(inner, *field->of_interval) : nullptr;
+    bound = !of_interval         ? field->bind(inner)
+            : field->of_interval ? bind_interval_field(inner, *field->of_interval)
+                                 : nullptr;
   if (bound) return site.defined_as(bound);
-  fail_analysis("INVALID_EXTRACT_FIELD", fmt::format("Cannot extract {} from \"{}\".", backquoted(*name), pretty_name(site[1])));
+  fail_analysis("INVALID_EXTRACT_FIELD",
+                fmt::format("Cannot extract {} from \"{}\".", backquoted(*name), pretty_name(site[1])));
 }
 
 }  // namespace
@@ -125,10 +143,18 @@ void add_datetime_fields(FunctionRegistry& registry) {
   registry.add({"minute", "col", "The minute.", bind_time_field<kMicrosPerMinute, kMicrosPerHour>});
   registry.add({"second", "col", "The whole seconds.", bind_time_field<kMicrosPerSecond, kMicrosPerMinute>});
   registry.add({"dayname", "col", "The weekday, in three letters.",
-                plain({{Date}, String}, +[](std::int32_t days) { return weekday_name(weekday_of(days)).substr(0, 3); })});
-  registry.add({"monthname", "col", "The month, in three letters.",
-                plain({{Date}, String}, +[](std::int32_t days) { return month_name(month_field(days)).substr(0, 3); })});
-  registry.add({"extract", "field:lit, source", "A named field of a date, timestamp or interval.", bind_extract, {"date_part", "datepart"}});
+                plain(
+                    {{Date}, String},
+                    +[](std::int32_t days) { return weekday_name(weekday_of(days)).substr(0, 3); })});
+  registry.add(
+      {"monthname", "col", "The month, in three letters.",
+       plain(
+           {{Date}, String}, +[](std::int32_t days) { return month_name(month_field(days)).substr(0, 3); })});
+  registry.add({"extract",
+                "field:lit, source",
+                "A named field of a date, timestamp or interval.",
+                bind_extract,
+                {"date_part", "datepart"}});
 }
 
 }  // namespace firedrill::scalars

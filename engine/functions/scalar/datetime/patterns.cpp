@@ -27,7 +27,8 @@ ExprPtr bind_formatting(CallSite& site, std::int64_t unit, Nulls nulls) {
       out.append(pattern.at(args, row).format(args[0].at<std::int64_t>(row) * unit, zone));
     });
   };
-  return site.scalar(String, {.kernel = kernel, .nulls = nulls, .can_fail = pattern.can_fail(), .variant = zone.id()});
+  return site.scalar(
+      String, {.kernel = kernel, .nulls = nulls, .can_fail = pattern.can_fail(), .variant = zone.id()});
 }
 
 ExprPtr bind_date_format(CallSite& site) {
@@ -50,7 +51,8 @@ ExprPtr bind_parsing(CallSite& site, TypeKind via, const DataType& result, bool 
     std::string reason;
     return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
       const auto parsed = pattern.at(args, row).parse(args[0].text(row), strict ? &reason : nullptr);
-      if (parsed) return out.append(via == Timestamp ? parsed->instant(converter.zone) : parsed->local_micros);
+      if (parsed)
+        return out.append(via == Timestamp ? parsed->instant(converter.zone) : parsed->local_micros);
       if (!strict) return out.append_null();
       fail(ErrorClass::DateTime, "CANNOT_PARSE_TIMESTAMP",
            fmt::format("{}. Use `{}` to tolerate invalid input string and return NULL instead.", reason,
@@ -58,13 +60,17 @@ ExprPtr bind_parsing(CallSite& site, TypeKind via, const DataType& result, bool 
     });
   };
   const auto kernel = [=](const Arguments& args) {
-    const Column times = args[0].type().is(String) ? parse({args.columns, args.rows, via, args.context, args.state})
-                                                   : converter.convert(args[0], via);
+    const Column times = args[0].type().is(String)
+                             ? parse({args.columns, args.rows, via, args.context, args.state})
+                             : converter.convert(args[0], via);
     if (!result.is(Long)) return converter.convert(times, result);
-    return map_values<std::int64_t>(times, Long, [](std::int64_t micros) { return micros / kMicrosPerSecond; });
+    return map_values<std::int64_t>(times, Long,
+                                    [](std::int64_t micros) { return micros / kMicrosPerSecond; });
   };
   const Nulls nulls = !site.type(0).is(String) ? Nulls::WhenAnyIs : nullable_if(!strict);
-  return site.scalar(result, {.kernel = kernel, .nulls = nulls, .can_fail = strict || pattern.can_fail(),
+  return site.scalar(result, {.kernel = kernel,
+                              .nulls = nulls,
+                              .can_fail = strict || pattern.can_fail(),
                               .variant = converter.zone.id() + (strict ? " strict" : "")});
 }
 
@@ -73,8 +79,10 @@ Binder to_datetime(TypeKind kind, bool tries = false) {
     site.expect_count(1, 2);
     const bool strict = site.conf.ansi() && !tries;
     if (site.size() == 2) return bind_parsing(site, kind == Date ? Timestamp : kind, kind, strict);
-    if (kind != Timestamp || !site.type(0).is_numeric()) site.coerce(0, {String, Date, Timestamp, TimestampNtz});
-    return site.defined_as(explicit_cast(site[0], kind, strict ? CastMode::Ansi : CastMode::Legacy, site.conf));
+    if (kind != Timestamp || !site.type(0).is_numeric())
+      site.coerce(0, {String, Date, Timestamp, TimestampNtz});
+    return site.defined_as(
+        explicit_cast(site[0], kind, strict ? CastMode::Ansi : CastMode::Legacy, site.conf));
   };
 }
 
@@ -90,16 +98,26 @@ ExprPtr bind_unix_timestamp(CallSite& site) {
 }  // namespace
 
 void add_datetime_patterns(FunctionRegistry& registry) {
-  registry.add({"date_format", "date, format:lit", "Writes a date or timestamp in a Java pattern.", bind_date_format});
-  registry.add({"from_unixtime", "timestamp, format:lit='yyyy-MM-dd HH:mm:ss'", "Writes seconds since 1970 in a pattern.", bind_from_unixtime});
-  registry.add({"to_date", "col, format:lit=None", "Reads a date, by a pattern or as a cast does.", to_datetime(Date)});
-  registry.add({"try_to_date", "col, format:lit=None", "Like `to_date`, but NULL for bad text.", to_datetime(Date, true)});
-  registry.add({"to_timestamp", "col, format:lit=None", "Reads a timestamp, by a pattern or as a cast does.", to_datetime(Timestamp)});
-  registry.add({"try_to_timestamp", "col, format=None", "Like `to_timestamp`, but NULL for bad text.", to_datetime(Timestamp, true)});
-  registry.add({"to_timestamp_ltz", "timestamp, format=None", "The same as `to_timestamp`.", to_datetime(Timestamp)});
-  registry.add({"to_timestamp_ntz", "timestamp, format=None", "Reads a timestamp without a time zone.", to_datetime(TimestampNtz)});
-  registry.add({"unix_timestamp", "timestamp=None, format:lit='yyyy-MM-dd HH:mm:ss'", "The seconds since 1970 of a time, or of now.", bind_unix_timestamp});
-  registry.add({"to_unix_timestamp", "timestamp, format=None", "The seconds since 1970 of a time.", bind_unix_timestamp});
+  registry.add(
+      {"date_format", "date, format:lit", "Writes a date or timestamp in a Java pattern.", bind_date_format});
+  registry.add({"from_unixtime", "timestamp, format:lit='yyyy-MM-dd HH:mm:ss'",
+                "Writes seconds since 1970 in a pattern.", bind_from_unixtime});
+  registry.add({"to_date", "col, format:lit=None", "Reads a date, by a pattern or as a cast does.",
+                to_datetime(Date)});
+  registry.add({"try_to_date", "col, format:lit=None", "Like `to_date`, but NULL for bad text.",
+                to_datetime(Date, true)});
+  registry.add({"to_timestamp", "col, format:lit=None", "Reads a timestamp, by a pattern or as a cast does.",
+                to_datetime(Timestamp)});
+  registry.add({"try_to_timestamp", "col, format=None", "Like `to_timestamp`, but NULL for bad text.",
+                to_datetime(Timestamp, true)});
+  registry.add(
+      {"to_timestamp_ltz", "timestamp, format=None", "The same as `to_timestamp`.", to_datetime(Timestamp)});
+  registry.add({"to_timestamp_ntz", "timestamp, format=None", "Reads a timestamp without a time zone.",
+                to_datetime(TimestampNtz)});
+  registry.add({"unix_timestamp", "timestamp=None, format:lit='yyyy-MM-dd HH:mm:ss'",
+                "The seconds since 1970 of a time, or of now.", bind_unix_timestamp});
+  registry.add({"to_unix_timestamp", "timestamp, format=None", "The seconds since 1970 of a time.",
+                bind_unix_timestamp});
 }
 
 }  // namespace firedrill::scalars

@@ -33,12 +33,16 @@ class NumberTemplate {
     while (!take({"0", "9"}).empty()) ++places_;
     closing_ = take({"PR", "MI", "S"});
     if (format.empty()) reject("EMPTY", "The number format string cannot be empty.");
-    if (!format.contains('0') && !format.contains('9')) reject("WRONG_NUM_DIGIT", "The format string requires at least one number digit.");
-    if (rest.starts_with('$') && !dollar_) reject("CUR_MUST_BEFORE_DIGIT", "Currency characters must appear before digits in the number format.");
-    if (!rest.empty()) reject("UNEXPECTED_TOKEN", fmt::format("Found the unexpected '{}' in the format string.", rest[0]));
-    
+    if (!format.contains('0') && !format.contains('9'))
+      reject("WRONG_NUM_DIGIT", "The format string requires at least one number digit.");
+    if (rest.starts_with('$') && !dollar_)
+      reject("CUR_MUST_BEFORE_DIGIT", "Currency characters must appear before digits in the number format.");
+    if (!rest.empty())
+      reject("UNEXPECTED_TOKEN", fmt::format("Found the unexpected '{}' in the format string.", rest[0]));
+
     if (whole_.starts_with(',') || whole_.ends_with(',') || whole_.contains(",,"))
-      reject("CONT_THOUSANDS_SEPS", "Thousands separators (, or G) must have digits in between them in the number format.");
+      reject("CONT_THOUSANDS_SEPS",
+             "Thousands separators (, or G) must have digits in between them in the number format.");
     if (precision() > DataType::kMaxPrecision) not_supported("a number format of more than 38 digits");
   }
 
@@ -49,7 +53,9 @@ class NumberTemplate {
     std::erase(spaceless, ' ');
     Text rest = spaceless;
     const auto accept = [&](char c) { return rest.starts_with(c) && (rest.remove_prefix(1), true); };
-    const auto accept_sign = [&](Text kind) { return !kind.empty() && kind != "PR" && !(kind == "S" && accept('+')) && accept('-'); };
+    const auto accept_sign = [&](Text kind) {
+      return !kind.empty() && kind != "PR" && !(kind == "S" && accept('+')) && accept('-');
+    };
     const bool bracketed = closing_ == "PR" && accept('<');
     bool negative = bracketed != accept_sign(opening_);
     if (dollar_ && !accept('$')) return std::nullopt;
@@ -71,7 +77,9 @@ class NumberTemplate {
     std::string text = dollar_ ? "$" : "";
     text += digits_of(negative ? -value : value, scale);
     // A sign or bracket stands next to the number, inside the padding.
-    const auto open_with = [&](char mark) { text.insert(dollar_ ? 0 : std::min(text.find_first_not_of(' '), text.size()), 1, mark); };
+    const auto open_with = [&](char mark) {
+      text.insert(dollar_ ? 0 : std::min(text.find_first_not_of(' '), text.size()), 1, mark);
+    };
     const auto sign_of = [&](Text kind) { return negative ? '-' : kind == "S" ? '+' : ' '; };
     if (!opening_.empty()) open_with(sign_of(opening_));
     if (closing_ == "PR" && negative) open_with('<');
@@ -82,20 +90,26 @@ class NumberTemplate {
 
   [[noreturn]] void reject_input(Text text) const {
     fail(ErrorClass::IllegalArgument, "INVALID_FORMAT.MISMATCH_INPUT",
-         fmt::format("The format is invalid: {}. The input \"STRING\" {} does not match the format.", written_, text));
+         fmt::format("The format is invalid: {}. The input \"STRING\" {} does not match the format.",
+                     written_, text));
   }
 
  private:
-  [[nodiscard]] int precision() const { return static_cast<int>(std::ssize(whole_) - std::ranges::count(whole_, ',')) + places_; }
+  [[nodiscard]] int precision() const {
+    return static_cast<int>(std::ssize(whole_) - std::ranges::count(whole_, ',')) + places_;
+  }
 
   [[noreturn]] void reject(Text why, Text detail) const {
-    fail_analysis(fmt::format("INVALID_FORMAT.{}", why), fmt::format("The format is invalid: {}. {}", sql_string(written_), detail));
+    fail_analysis(fmt::format("INVALID_FORMAT.{}", why),
+                  fmt::format("The format is invalid: {}. {}", sql_string(written_), detail));
   }
 
   // Commas are where the format has them, and a format that starts with 0 wants every digit.
   [[nodiscard]] bool fits_whole_part(Text digits) const {
-    if (digits.size() > whole_.size() || (whole_.starts_with('0') && digits.size() != whole_.size())) return false;
-    return std::ranges::equal(digits, Text(whole_).substr(whole_.size() - digits.size()), [](char a, char b) { return (a == ',') == (b == ','); });
+    if (digits.size() > whole_.size() || (whole_.starts_with('0') && digits.size() != whole_.size()))
+      return false;
+    return std::ranges::equal(digits, Text(whole_).substr(whole_.size() - digits.size()),
+                              [](char a, char b) { return (a == ',') == (b == ','); });
   }
 
   // A part that does not fit is all # signs.
@@ -115,7 +129,8 @@ class NumberTemplate {
     for (const auto& group : whole_ | std::views::split(',')) {
       if (!text.empty()) text += is_ascii_digit(text.back()) ? ',' : ' ';
       // A group that starts with 0 is padded with zeros.
-      for (std::size_t left = group.size(); left > 0; --left, ++digit) text += *digit == ' ' && group.front() == '0' ? '0' : *digit;
+      for (std::size_t left = group.size(); left > 0; --left, ++digit)
+        text += *digit == ' ' && group.front() == '0' ? '0' : *digit;
     }
     if (point_ && text.ends_with(' ')) text.back() = '0';
     fraction.resize(places_, '0');
@@ -142,15 +157,18 @@ ExprPtr bind_to_number(CallSite& site) {
     if (!value && strict) format.reject_input(text);
     return value;
   };
-  return site.scalar(format.type(), {.kernel = row_kernel<Text, Text>(parse), .nulls = nullable_if(!strict), .can_fail = strict});
+  return site.scalar(
+      format.type(),
+      {.kernel = row_kernel<Text, Text>(parse), .nulls = nullable_if(!strict), .can_fail = strict});
 }
 
 ExprPtr bind_binary_to_char(CallSite& site) {
   const std::string format = to_lower(constant_text(site, 1).value_or("null"));
   if (format == "base64" || format == "hex") return call_at(site, format, {site[0]});
   if (format == "utf-8") return call_at(site, "decode", site.arguments);
-  fail_parameter(ErrorClass::Analysis, "BINARY_FORMAT", "format", site.name,
-                 fmt::format("expects one of binary formats 'base64', 'hex', 'utf-8', but got '{}'.", format));
+  fail_parameter(
+      ErrorClass::Analysis, "BINARY_FORMAT", "format", site.name,
+      fmt::format("expects one of binary formats 'base64', 'hex', 'utf-8', but got '{}'.", format));
 }
 
 ExprPtr bind_to_char(CallSite& site) {
@@ -161,17 +179,22 @@ ExprPtr bind_to_char(CallSite& site) {
   site.coerce(0, Decimal);
   const std::optional<std::string> written = constant_text(site, 1);
   if (!written) return site.defined_as(null_literal(String));
-  return site.scalar(String, row_kernel<Int128, Text>([format = NumberTemplate(*written), scale = site.type(0).scale()](Int128 value, Text) {
-                       return format.format(value, scale);
-                     }));
+  return site.scalar(
+      String, row_kernel<Int128, Text>([format = NumberTemplate(*written), scale = site.type(0).scale()](
+                                           Int128 value, Text) { return format.format(value, scale); }));
 }
 
 }  // namespace
 
 void add_number_templates(FunctionRegistry& registry) {
-  registry.add({"to_number", "col, format", "Reads a decimal in a format such as $9,999.99.", bind_to_number});
+  registry.add(
+      {"to_number", "col, format", "Reads a decimal in a format such as $9,999.99.", bind_to_number});
   registry.add({"try_to_number", "col, format", "Like `to_number`, but NULL for bad text.", bind_to_number});
-  registry.add({"to_char", "col, format", "Writes a number, a time or bytes in a format.", bind_to_char, {"to_varchar"}});
+  registry.add({"to_char",
+                "col, format",
+                "Writes a number, a time or bytes in a format.",
+                bind_to_char,
+                {"to_varchar"}});
 }
 
 }  // namespace firedrill::scalars

@@ -46,7 +46,9 @@ std::vector<FormatPiece> parse_printf(Text rest) {
     FormatPiece& piece = pieces.back();
     piece.text += rest.substr(0, percent);
     rest.remove_prefix(percent + 1);
-    if (rest.starts_with("0$")) fail_parameter(ErrorClass::Analysis, "ZERO_INDEX", "strfmt", "format_string", "expects %1$, %2$ and so on, but got %0$.");
+    if (rest.starts_with("0$"))
+      fail_parameter(ErrorClass::Analysis, "ZERO_INDEX", "strfmt", "format_string",
+                     "expects %1$, %2$ and so on, but got %0$.");
     if (Text ahead = rest; take_count(ahead) > 0 && ahead.starts_with('$')) {
       piece.argument = take_count(rest);
       rest.remove_prefix(1);
@@ -56,7 +58,8 @@ std::vector<FormatPiece> parse_printf(Text rest) {
     if (!take_run(rest, ".").empty()) piece.precision = take_count(rest);
     const char conversion = rest.empty() ? '%' : rest[0];
     if (Text("aAhHtT").contains(conversion)) not_supported(fmt::format("%{} in format_string", conversion));
-    if (rest.empty() || !Text("%nsSbBcCdoxXeEfgG").contains(conversion)) fail_format(fmt::format("Conversion = '{}'", conversion));
+    if (rest.empty() || !Text("%nsSbBcCdoxXeEfgG").contains(conversion))
+      fail_format(fmt::format("Conversion = '{}'", conversion));
     if (conversion == '%' || conversion == 'n') {
       piece = {.text = piece.text + (conversion == 'n' ? '\n' : '%')};
       continue;
@@ -72,9 +75,14 @@ std::vector<FormatPiece> parse_printf(Text rest) {
 
 std::string with_sign(const FormatPiece& piece, bool negative, std::string digits, bool zeros = true) {
   const bool brackets = negative && piece.flags.contains('(');
-  const Text sign = brackets ? "(" : negative ? "-" : piece.flags.contains('+') ? "+" : piece.flags.contains(' ') ? " " : "";
+  const Text sign = brackets                    ? "("
+                    : negative                  ? "-"
+                    : piece.flags.contains('+') ? "+"
+                    : piece.flags.contains(' ') ? " "
+                                                : "";
   if (brackets) digits += ')';
-  const std::int64_t missing = zeros && piece.flags.contains('0') ? piece.width - std::ssize(sign) - std::ssize(digits) : 0;
+  const std::int64_t missing =
+      zeros && piece.flags.contains('0') ? piece.width - std::ssize(sign) - std::ssize(digits) : 0;
   return std::string(sign).append(std::max<std::int64_t>(missing, 0), '0') + digits;
 }
 
@@ -85,8 +93,10 @@ std::string format_whole(const FormatPiece& piece, std::int64_t value, int bytes
   }
   const std::uint64_t bits = static_cast<std::uint64_t>(value) & (UINT64_MAX >> (64 - 8 * bytes));
   const Text prefix = !piece.flags.contains('#') ? "" : piece.conversion == 'o' ? "0" : "0x";
-  const std::int64_t width = piece.flags.contains('0') ? std::max<std::int64_t>(piece.width - std::ssize(prefix), 0) : 0;
-  return piece.conversion == 'o' ? fmt::format("{}{:0{}o}", prefix, bits, width) : fmt::format("{}{:0{}x}", prefix, bits, width);
+  const std::int64_t width =
+      piece.flags.contains('0') ? std::max<std::int64_t>(piece.width - std::ssize(prefix), 0) : 0;
+  return piece.conversion == 'o' ? fmt::format("{}{:0{}o}", prefix, bits, width)
+                                 : fmt::format("{}{:0{}x}", prefix, bits, width);
 }
 
 // Java rounds the shortest digits half up.
@@ -102,27 +112,35 @@ std::string format_real(const FormatPiece& piece, double value) {
     const std::int64_t exponent = value == 0 ? 0 : number.whole_digits() - 1;
     if (!general || exponent < -4 || exponent >= significant) {
       number.scale += exponent;
-      return with_sign(piece, std::signbit(value), fmt::format("{}e{:+03}", number.rounded(significant - 1, Rounding::Down).text(), exponent));
+      return with_sign(
+          piece, std::signbit(value),
+          fmt::format("{}e{:+03}", number.rounded(significant - 1, Rounding::Down).text(), exponent));
     }
     places = significant - 1 - static_cast<int>(exponent);
   }
   const std::string digits = number.rounded(places, Rounding::HalfUp).text();
-  return with_sign(piece, std::signbit(value), piece.flags.contains(',') ? with_digit_groups(digits) : digits);
+  return with_sign(piece, std::signbit(value),
+                   piece.flags.contains(',') ? with_digit_groups(digits) : digits);
 }
 
 std::string format_value(const FormatPiece& piece, const Column& values, std::int64_t row) {
   const DataType& type = values.type();
   const char conversion = static_cast<char>(piece.conversion | 0x20);
   const bool whole = type.is_integral() || type.is_datetime() || type.is_ansi_interval();
-  if (conversion == 'b') return values.is_valid(row) && (!type.is(Boolean) || values.at<bool>(row)) ? "true" : "false";
+  if (conversion == 'b')
+    return values.is_valid(row) && (!type.is(Boolean) || values.at<bool>(row)) ? "true" : "false";
   if (values.is_null(row)) return "null";
   if (conversion == 's') {
     if (type.is(String)) return std::string(values.text(row));
-    return whole ? fmt::to_string(values.integer(row)) : std::string(to_text(values.slice(row, 1), TextStyle::LegacyCast, {}).text(0));
+    return whole ? fmt::to_string(values.integer(row))
+                 : std::string(to_text(values.slice(row, 1), TextStyle::LegacyCast, {}).text(0));
   }
-  if (whole && conversion == 'c') return utf8::encode(std::u32string(1, static_cast<char32_t>(values.integer(row))));
-  if (whole && Text("dox").contains(conversion)) return format_whole(piece, values.integer(row), type.fixed_width());
-  if (type.is_floating() && Text("efg").contains(conversion)) return format_real(piece, type.is(Float) ? values.at<float>(row) : values.at<double>(row));
+  if (whole && conversion == 'c')
+    return utf8::encode(std::u32string(1, static_cast<char32_t>(values.integer(row))));
+  if (whole && Text("dox").contains(conversion))
+    return format_whole(piece, values.integer(row), type.fixed_width());
+  if (type.is_floating() && Text("efg").contains(conversion))
+    return format_real(piece, type.is(Float) ? values.at<float>(row) : values.at<double>(row));
   fail_format(fmt::format("{} != {}", conversion, type.simple_name()));
 }
 
@@ -131,7 +149,8 @@ void append_piece(std::string& out, const FormatPiece& piece, const Arguments& a
   if (piece.conversion == 0) return;
   if (piece.argument >= args.size()) fail_format(fmt::format("Format specifier '%{}'", piece.conversion));
   std::string text = format_value(piece, args[piece.argument], row);
-  if (piece.precision && (Text("sSbB").contains(piece.conversion) || args[piece.argument].is_null(row))) text.resize(utf8::offset(text, *piece.precision));
+  if (piece.precision && (Text("sSbB").contains(piece.conversion) || args[piece.argument].is_null(row)))
+    text.resize(utf8::offset(text, *piece.precision));
   if (piece.conversion < 'a') text = utf8::upper(text);
   const std::int64_t missing = std::max<std::int64_t>(piece.width - utf8::length(text), 0);
   piece.flags.contains('-') ? out.append(text).append(missing, ' ') : out.append(missing, ' ').append(text);
@@ -140,12 +159,18 @@ void append_piece(std::string& out, const FormatPiece& piece, const Arguments& a
 ExprPtr bind_format_string(CallSite& site) {
   site.expect_count(1, CallSite::kAny);
   site.coerce(0, String);
-  const auto kernel = [formats = Prepared<std::vector<FormatPiece>>(site, 0, parse_printf)](const Arguments& args) {
-    return build_texts({args.columns.first(1), args.rows, args.result_type, args.context, args.state}, [&](std::string& text, std::int64_t row) {
-      for (const FormatPiece& piece : formats.at(args, row)) append_piece(text, piece, args, row);
-    });
+  const auto kernel = [formats =
+                           Prepared<std::vector<FormatPiece>>(site, 0, parse_printf)](const Arguments& args) {
+    return build_texts({args.columns.first(1), args.rows, args.result_type, args.context, args.state},
+                       [&](std::string& text, std::int64_t row) {
+                         for (const FormatPiece& piece : formats.at(args, row))
+                           append_piece(text, piece, args, row);
+                       });
   };
-  return site.scalar(String, {.kernel = kernel, .nulls = site[0]->nullable ? Nulls::WhenAnyIs : Nulls::Never, .can_fail = true, .one_to_one = true});
+  return site.scalar(String, {.kernel = kernel,
+                              .nulls = site[0]->nullable ? Nulls::WhenAnyIs : Nulls::Never,
+                              .can_fail = true,
+                              .one_to_one = true});
 }
 
 }  // namespace

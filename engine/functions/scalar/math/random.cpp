@@ -19,10 +19,12 @@ std::int64_t seed_at(CallSite& site, std::size_t index) {
   site.expect_count(index, index + 1);
   if (site.size() == index) return site.draw_seed ? site.draw_seed() : 0;
   if (!is_constant(site[index])) {
-    fail_analysis("SEED_EXPRESSION_IS_UNFOLDABLE", fmt::format(R"(The seed expression "{}" of the expression "{}" must be foldable.)",
-                                                               pretty_name(site[index]), site.text()));
+    fail_analysis("SEED_EXPRESSION_IS_UNFOLDABLE",
+                  fmt::format(R"(The seed expression "{}" of the expression "{}" must be foldable.)",
+                              pretty_name(site[index]), site.text()));
   }
-  if (!site.type(index).is(Integer) && !site.type(index).is(Long) && !site.type(index).is(Null)) site.wrong_type(index, R"(("INT" or "BIGINT"))");
+  if (!site.type(index).is(Integer) && !site.type(index).is(Long) && !site.type(index).is(Null))
+    site.wrong_type(index, R"(("INT" or "BIGINT"))");
   const Column seed = site.constant(index);
   return seed.is_valid(0) ? seed.integer(0) : 0;
 }
@@ -33,8 +35,12 @@ Generator& generator_of(const Arguments& args, std::int64_t seed) {
   return *std::any_cast<Generator>(&args.state);
 }
 
-ExprPtr random_call(const CallSite& site, const DataType& type, std::int64_t seed, Kernel kernel, Nulls nulls = Nulls::Never) {
-  return site.scalar(type, {.kernel = std::move(kernel), .nulls = nulls, .deterministic = false, .constant_foldable = false,
+ExprPtr random_call(const CallSite& site, const DataType& type, std::int64_t seed, Kernel kernel,
+                    Nulls nulls = Nulls::Never) {
+  return site.scalar(type, {.kernel = std::move(kernel),
+                            .nulls = nulls,
+                            .deterministic = false,
+                            .constant_foldable = false,
                             .variant = std::to_string(seed)});
 }
 
@@ -45,7 +51,9 @@ ExprPtr bind_rand(CallSite& site) {
   if (site.size() == 0 && !is_written_in_sql(site)) site.arguments.push_back(long_literal(seed));
   return random_call(site, Double, seed, [=](const Arguments& args) {
     auto& random = generator_of<XorShiftRandom>(args, seed);
-    return generate_column<double>(Double, args.rows, [&](std::int64_t) { return normal ? random.next_gaussian() : random.next_double(); });
+    return generate_column<double>(Double, args.rows, [&](std::int64_t) {
+      return normal ? random.next_gaussian() : random.next_double();
+    });
   });
 }
 
@@ -55,13 +63,16 @@ ExprPtr bind_uniform(CallSite& site) {
   const DataType type = site.type(0).kind() >= site.type(1).kind() ? site.type(0) : site.type(1);
   const Column low = Converter{}.convert(site.constant(0), Double);
   const Column high = Converter{}.convert(site.constant(1), Double);
-  return random_call(site, type, seed, [=](const Arguments& args) {
-    auto& random = generator_of<XorShiftRandom>(args, seed);
-    const Column draws = generate_column<double>(Double, args.rows, [&](std::int64_t) {
-      return low.at<double>(0) + (high.at<double>(0) - low.at<double>(0)) * random.next_double();
-    });
-    return Converter{}.convert(draws, args.result_type).with_nulls_of(args[0]).with_nulls_of(args[1]);
-  }, Nulls::WhenAnyIs);
+  return random_call(
+      site, type, seed,
+      [=](const Arguments& args) {
+        auto& random = generator_of<XorShiftRandom>(args, seed);
+        const Column draws = generate_column<double>(Double, args.rows, [&](std::int64_t) {
+          return low.at<double>(0) + (high.at<double>(0) - low.at<double>(0)) * random.next_double();
+        });
+        return Converter{}.convert(draws, args.result_type).with_nulls_of(args[0]).with_nulls_of(args[1]);
+      },
+      Nulls::WhenAnyIs);
 }
 
 ExprPtr bind_randstr(CallSite& site) {
@@ -70,14 +81,17 @@ ExprPtr bind_randstr(CallSite& site) {
   const Column constant = site.constant(0);
   const std::int64_t length = constant.is_valid(0) ? constant.integer(0) : 0;
   if (length < 0) {
-    fail_parameter(ErrorClass::Runtime, "LENGTH", "length", "randstr", fmt::format("Expects `length` greater than or equal to 0, but got {}.", length));
+    fail_parameter(ErrorClass::Runtime, "LENGTH", "length", "randstr",
+                   fmt::format("Expects `length` greater than or equal to 0, but got {}.", length));
   }
   return random_call(site, String, seed, [=](const Arguments& args) {
     constexpr Text kAlphabet = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
     auto& random = generator_of<XorShiftRandom>(args, seed);
-    return build_texts({{}, args.rows, args.result_type, args.context, args.state}, [&](std::string& text, std::int64_t) {
-      while (std::ssize(text) < length) text += kAlphabet[std::abs(random.next_bits(32) % 62)];
-    });
+    return build_texts({{}, args.rows, args.result_type, args.context, args.state},
+                       [&](std::string& text, std::int64_t) {
+                         while (std::ssize(text) < length)
+                           text += kAlphabet[std::abs(random.next_bits(32) % 62)];
+                       });
   });
 }
 
@@ -92,7 +106,8 @@ class UuidGenerator {
   std::string next() {
     const std::uint64_t high = (next_long() & 0xFFFFFFFFFFFF0FFFULL) | 0x4000U;
     const std::uint64_t low = (next_long() | 0x8000000000000000ULL) & 0xBFFFFFFFFFFFFFFFULL;
-    return fmt::format("{:08x}-{:04x}-{:04x}-{:04x}-{:012x}", high >> 32U, (high >> 16U) & 0xFFFFU, high & 0xFFFFU, low >> 48U, low & 0xFFFFFFFFFFFFU);
+    return fmt::format("{:08x}-{:04x}-{:04x}-{:04x}-{:012x}", high >> 32U, (high >> 16U) & 0xFFFFU,
+                       high & 0xFFFFU, low >> 48U, low & 0xFFFFFFFFFFFFU);
   }
 
  private:
@@ -138,9 +153,12 @@ ExprPtr bind_uuid(CallSite& site) {
 
 void add_random_functions(FunctionRegistry& registry) {
   registry.add({"rand", "seed:lit=None", "A random double from 0 up to 1.", bind_rand, {"random"}});
-  registry.add({"randn", "seed:lit=None", "A random double from the standard normal distribution.", bind_rand});
-  registry.add({"uniform", "min:lit, max:lit, seed:lit=None", "A random number between two constants.", bind_uniform});
-  registry.add({"randstr", "length:lit, seed:lit=None", "A random string of letters and digits.", bind_randstr});
+  registry.add(
+      {"randn", "seed:lit=None", "A random double from the standard normal distribution.", bind_rand});
+  registry.add(
+      {"uniform", "min:lit, max:lit, seed:lit=None", "A random number between two constants.", bind_uniform});
+  registry.add(
+      {"randstr", "length:lit, seed:lit=None", "A random string of letters and digits.", bind_randstr});
   registry.add({"uuid", "seed:lit=None", "A random UUID.", bind_uuid});
 }
 

@@ -26,7 +26,8 @@ double round_real(double value, int places, Rounding rounding) {
 Column round_decimals(const Column& values, const DataType& to, int places, Rounding rounding) {
   const int scale = values.type().scale();
   const auto round = [&](Int128 value) {
-    return places >= 0 ? rescale_decimal(value, scale, to, rounding) : BigDecimal::of(value, scale).rounded(places, rounding).as(to);
+    return places >= 0 ? rescale_decimal(value, scale, to, rounding)
+                       : BigDecimal::of(value, scale).rounded(places, rounding).as(to);
   };
   return convert_rows<Int128>(values, to, round, [&](std::int64_t row) {
     fail_decimal_range(decimal_text(values.at<Int128>(row), scale), to);
@@ -41,7 +42,8 @@ Column round_integers(const Column& values, int places, Rounding rounding, bool 
     if (ansi && !fits_width(rounded, values.type().fixed_width())) return std::nullopt;
     return static_cast<std::int64_t>(rounded);
   };
-  return narrow_longs(convert_rows<std::int64_t>(as_longs(values), Long, round, [](std::int64_t) { fail_overflow("Overflow"); }),
+  return narrow_longs(convert_rows<std::int64_t>(as_longs(values), Long, round,
+                                                 [](std::int64_t) { fail_overflow("Overflow"); }),
                       values.type());
 }
 
@@ -63,11 +65,15 @@ ExprPtr bind_to_places(CallSite& site, Rounding rounding) {
     if (constant.is_null(0)) return Column::nulls(type, args.rows);
     if (type.is(Decimal)) return round_decimals(args[0], type, places, rounding);
     if (type.is_integral()) return round_integers(args[0], places, rounding, ansi);
-    const Column rounded = map_values<double>(Converter{}.convert(args[0], Double), Double, [&](double value) { return round_real(value, places, rounding); });
+    const Column rounded =
+        map_values<double>(Converter{}.convert(args[0], Double), Double,
+                           [&](double value) { return round_real(value, places, rounding); });
     return Converter{}.convert(rounded, type);
   };
-  return site.scalar(rounded_type(site.type(0), places),
-                     {.kernel = kernel, .nulls = Nulls::PropagateOrProduce, .can_fail = places < 0, .variant = ansi ? "ansi" : ""});
+  return site.scalar(rounded_type(site.type(0), places), {.kernel = kernel,
+                                                          .nulls = Nulls::PropagateOrProduce,
+                                                          .can_fail = places < 0,
+                                                          .variant = ansi ? "ansi" : ""});
 }
 
 Binder round_to_nearest(Rounding rounding) {
@@ -95,7 +101,9 @@ Binder round_toward(Rounding rounding) {
         return saturate<std::int64_t>(rounding == Rounding::Floor ? std::floor(value) : std::ceil(value));
       });
     };
-    return site.scalar(!from.is(Decimal) ? Long : from.scale() == 0 ? from : rounded_type(from, 0),
+    return site.scalar(!from.is(Decimal)   ? Long
+                       : from.scale() == 0 ? from
+                                           : rounded_type(from, 0),
                        {.kernel = kernel, .nulls = Nulls::PropagateOrProduce});
   };
 }
@@ -103,8 +111,10 @@ Binder round_toward(Rounding rounding) {
 }  // namespace
 
 void add_rounding(FunctionRegistry& registry) {
-  registry.add({"round", "col, scale:lit=None", "Rounds to some places; a tie goes away from zero.", round_to_nearest(Rounding::HalfUp)});
-  registry.add({"bround", "col, scale:lit=None", "Rounds to some places; a tie goes to the even digit.", round_to_nearest(Rounding::HalfEven)});
+  registry.add({"round", "col, scale:lit=None", "Rounds to some places; a tie goes away from zero.",
+                round_to_nearest(Rounding::HalfUp)});
+  registry.add({"bround", "col, scale:lit=None", "Rounds to some places; a tie goes to the even digit.",
+                round_to_nearest(Rounding::HalfEven)});
   registry.add({"floor", "col, scale:lit=None", "Rounds down.", round_toward(Rounding::Floor)});
   registry.add({"ceil", "col, scale:lit=None", "Rounds up.", round_toward(Rounding::Ceiling), {"ceiling"}});
 }

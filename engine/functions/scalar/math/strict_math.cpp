@@ -19,7 +19,9 @@ double exp(double x) {
   const std::int32_t size = high_word(std::abs(x));
   if (size < 0x3e300000) return 1 + x;
   const int sign = x < 0 ? -1 : 1;
-  const int k = size <= 0x3fd62e42 ? 0 : size < 0x3ff0a2b2 ? sign : static_cast<int>(1.44269504088896338700 * x + 0.5 * sign);
+  const int k = size <= 0x3fd62e42  ? 0
+                : size < 0x3ff0a2b2 ? sign
+                                    : static_cast<int>(1.44269504088896338700 * x + 0.5 * sign);
   const double high = x - k * kLn2High;
   const double low = k * kLn2Low;
   const double r = high - low;
@@ -37,11 +39,14 @@ double log(double x) {
   const bool halved = fraction + 0x95f64 >= 0x100000;
   const double k = halved ? exponent : exponent - 1;
   const double f = (halved ? mantissa / 2 : mantissa) - 1;
-  if (((fraction + 2) & 0xfffff) < 3) return k * kLn2High - ((f * f * (0.5 - 0.33333333333333333 * f) - k * kLn2Low) - f);
+  if (((fraction + 2) & 0xfffff) < 3)
+    return k * kLn2High - ((f * f * (0.5 - 0.33333333333333333 * f) - k * kLn2Low) - f);
   const double s = f / (2 + f);
   const double z = s * s;
   const double w = z * z;
-  const double series = z * polynomial(w, {6.666666666666735130e-01, 2.857142874366239149e-01, 1.818357216161805012e-01, 1.479819860511658591e-01}) +
+  const double series =
+      z * polynomial(w, {6.666666666666735130e-01, 2.857142874366239149e-01, 1.818357216161805012e-01,
+                         1.479819860511658591e-01}) +
       w * polynomial(w, {3.999999999940941908e-01, 2.222219843214978396e-01, 1.531383769920937332e-01});
   if (fraction < 0x6147a || fraction > 0x6b851) return k * kLn2High - ((s * (f - series) - k * kLn2Low) - f);
   const double half_square = 0.5 * f * f;
@@ -52,7 +57,8 @@ double log10(double x) {
   if (!(x > 0) || std::isinf(x)) return std::log10(x);
   const int exponent = std::ilogb(x);
   const int k = exponent < 0 ? exponent + 1 : exponent;
-  return k * 3.69423907715893078616e-13 + 4.34294481903251816668e-01 * log(std::ldexp(x, -k)) + k * 3.01029995663611771306e-01;
+  return k * 3.69423907715893078616e-13 + 4.34294481903251816668e-01 * log(std::ldexp(x, -k)) +
+         k * 3.01029995663611771306e-01;
 }
 
 double sinh(double x) {

@@ -31,12 +31,15 @@ TwoParts precise_log2(double x) {
   const double inverse = 1 / (m + centre);
   const double s = (m - centre) * inverse;
   const double s_lead = leading_part(s);
-  const double sum_lead = from_high_word(((high_word(m) >> 1) | 0x20000000) + 0x80000 + (middle ? 1 << 18 : 0));
+  const double sum_lead =
+      from_high_word(((high_word(m) >> 1) | 0x20000000) + 0x80000 + (middle ? 1 << 18 : 0));
   const double s_rest = inverse * (((m - centre) - s_lead * sum_lead) - s_lead * (m - (sum_lead - centre)));
 
   const double z = s * s;
-  const double tail = z * z * polynomial(z, {5.99999999999994648725e-01, 4.28571428578550184252e-01, 3.33333329818377432918e-01,
-                                             2.72728123808534006489e-01, 2.30660745775561754067e-01, 2.06975017800338417784e-01}) +
+  const double tail = z * z *
+                          polynomial(z, {5.99999999999994648725e-01, 4.28571428578550184252e-01,
+                                         3.33333329818377432918e-01, 2.72728123808534006489e-01,
+                                         2.30660745775561754067e-01, 2.06975017800338417784e-01}) +
                       s_rest * (s_lead + s);
   const double series_lead = leading_part(3 + s_lead * s_lead + tail);
   const double series_rest = tail - ((series_lead - 3) - s_lead * s_lead);
@@ -45,7 +48,8 @@ TwoParts precise_log2(double x) {
   // Times 2 / (3 ln 2), plus log2(centre), plus n.
   const double centre_lead = middle ? 5.84962487220764160156e-01 : 0;
   const double scaled_lead = 9.61796700954437255859e-01 * product.lead;
-  const double scaled_rest = -7.02846165095275826516e-09 * product.lead + product.rest * 9.61796693925975554329e-01 +
+  const double scaled_rest = -7.02846165095275826516e-09 * product.lead +
+                             product.rest * 9.61796693925975554329e-01 +
                              (middle ? 1.35003920212974897128e-08 : 0);
   const double lead = leading_part(((scaled_lead + scaled_rest) + centre_lead) + n);
   return {lead, scaled_rest - (((lead - n) - centre_lead) - scaled_lead)};

@@ -20,10 +20,12 @@ class AesCipher {
   AesCipher(const Arguments& args, std::int64_t row)
       : key_(args[1].text(row)), mode_(to_upper(args[2].text(row))), extra_(args.columns.back().text(row)) {
     const std::string padding = to_upper(args[3].text(row));
-    if ((!is_gcm() && mode_ != "CBC" && mode_ != "ECB") || (padding != "DEFAULT" && padding != (is_gcm() ? "NONE" : "PKCS")))
+    if ((!is_gcm() && mode_ != "CBC" && mode_ != "ECB") ||
+        (padding != "DEFAULT" && padding != (is_gcm() ? "NONE" : "PKCS")))
       refuse("AES_MODE", "the padding " + padding);
     if (key_.size() != 16 && key_.size() != 24 && key_.size() != 32)
-      reject("AES_KEY_LENGTH", "key", fmt::format("expects a binary value with 16, 24 or 32 bytes, but got {} bytes.", key_.size()));
+      reject("AES_KEY_LENGTH", "key",
+             fmt::format("expects a binary value with 16, 24 or 32 bytes, but got {} bytes.", key_.size()));
     if (!extra_.empty() && !is_gcm()) refuse("AES_MODE_AAD", "additional authenticated data");
   }
 
@@ -32,16 +34,20 @@ class AesCipher {
   [[nodiscard]] std::string encrypt(Text input, Text iv) const {
     if (iv_size() == 0 && !iv.empty()) refuse("AES_MODE_IV", "an initialization vector");
     if (iv.size() != iv_size())
-      reject("AES_IV_LENGTH", "iv", "supports 16-byte CBC IVs and 12-byte GCM IVs, but got " + std::to_string(iv.size()) + " bytes.");
+      reject(
+          "AES_IV_LENGTH", "iv",
+          "supports 16-byte CBC IVs and 12-byte GCM IVs, but got " + std::to_string(iv.size()) + " bytes.");
     std::string tag(tag_size(), '\0');
     const std::string body = run(input, iv, tag, true);
     return std::string(iv) + body + tag;
   }
 
   [[nodiscard]] std::string decrypt(Text input) const {
-    if (input.size() < iv_size() + tag_size()) reject("AES_CRYPTO_ERROR", "expr", "detail message: Input too short");
+    if (input.size() < iv_size() + tag_size())
+      reject("AES_CRYPTO_ERROR", "expr", "detail message: Input too short");
     std::string tag(input.substr(input.size() - tag_size()));
-    return run(input.substr(iv_size(), input.size() - iv_size() - tag_size()), input.substr(0, iv_size()), tag, false);
+    return run(input.substr(iv_size(), input.size() - iv_size() - tag_size()), input.substr(0, iv_size()),
+               tag, false);
   }
 
  private:
@@ -52,25 +58,31 @@ class AesCipher {
     fail_parameter(ErrorClass::Runtime, why, parameter, "aes_encrypt`/`aes_decrypt", detail);
   }
   [[noreturn]] void refuse(Text why, Text what) const {
-    fail(ErrorClass::Runtime, fmt::format("UNSUPPORTED_FEATURE.{}", why), fmt::format("The feature is not supported: AES-{} with {}.", mode_, what));
+    fail(ErrorClass::Runtime, fmt::format("UNSUPPORTED_FEATURE.{}", why),
+         fmt::format("The feature is not supported: AES-{} with {}.", mode_, what));
   }
 
   std::string run(Text input, Text iv, std::string& tag, bool encrypts) const {
-    const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> owner(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+    const std::unique_ptr<EVP_CIPHER_CTX, decltype(&EVP_CIPHER_CTX_free)> owner(EVP_CIPHER_CTX_new(),
+                                                                                EVP_CIPHER_CTX_free);
     EVP_CIPHER_CTX* const context = owner.get();
-    const EVP_CIPHER* cipher = EVP_get_cipherbyname(fmt::format("aes-{}-{}", 8 * key_.size(), to_lower(mode_)).c_str());
+    const EVP_CIPHER* cipher =
+        EVP_get_cipherbyname(fmt::format("aes-{}-{}", 8 * key_.size(), to_lower(mode_)).c_str());
     std::string output(input.size() + EVP_MAX_BLOCK_LENGTH, '\0');
     auto* const out = reinterpret_cast<unsigned char*>(output.data());
     int body = 0;
     int rest = 0;
     const bool done =
         EVP_CipherInit_ex(context, cipher, nullptr, as_octets(key_), as_octets(iv), encrypts ? 1 : 0) == 1 &&
-        (extra_.empty() || EVP_CipherUpdate(context, nullptr, &body, as_octets(extra_), static_cast<int>(extra_.size())) == 1) &&
+        (extra_.empty() || EVP_CipherUpdate(context, nullptr, &body, as_octets(extra_),
+                                            static_cast<int>(extra_.size())) == 1) &&
         EVP_CipherUpdate(context, out, &body, as_octets(input), static_cast<int>(input.size())) == 1 &&
         (!is_gcm() || encrypts || EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_SET_TAG, 16, tag.data()) == 1) &&
         EVP_CipherFinal_ex(context, out + body, &rest) == 1 &&
         (!is_gcm() || !encrypts || EVP_CIPHER_CTX_ctrl(context, EVP_CTRL_AEAD_GET_TAG, 16, tag.data()) == 1);
-    if (!done) reject("AES_CRYPTO_ERROR", "expr", is_gcm() ? "detail message: Tag mismatch" : "detail message: Bad padding");
+    if (!done)
+      reject("AES_CRYPTO_ERROR", "expr",
+             is_gcm() ? "detail message: Tag mismatch" : "detail message: Bad padding");
     output.resize(body + rest);
     return output;
   }
@@ -84,7 +96,8 @@ void expect_aes_arguments(CallSite& site, std::size_t count) {
   Exprs defaults{string_literal("GCM"), string_literal("DEFAULT")};
   defaults.resize(count - 2, string_literal(""));
   add_defaults(site, 2, defaults);
-  for (std::size_t index = 0; index < count; ++index) site.coerce(index, index == 2 || index == 3 ? String : Binary);
+  for (std::size_t index = 0; index < count; ++index)
+    site.coerce(index, index == 2 || index == 3 ? String : Binary);
 }
 
 // An IV that is left out comes from the run's seed, so that a run repeats. That is no way to keep a secret.
@@ -96,7 +109,8 @@ ExprPtr bind_aes_encrypt(CallSite& site) {
     return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
       const AesCipher cipher(args, row);
       std::string iv(args[4].text(row));
-      while (args[4].length(row) == 0 && iv.size() < cipher.iv_size()) iv += static_cast<char>(std::any_cast<XorShiftRandom&>(args.state).next_bits(8));
+      while (args[4].length(row) == 0 && iv.size() < cipher.iv_size())
+        iv += static_cast<char>(std::any_cast<XorShiftRandom&>(args.state).next_bits(8));
       out.append(cipher.encrypt(args[0].text(row), iv));
     });
   };
@@ -106,7 +120,9 @@ ExprPtr bind_aes_encrypt(CallSite& site) {
 ExprPtr bind_aes_decrypt(CallSite& site) {
   expect_aes_arguments(site, 5);
   const auto kernel = [](const Arguments& args) {
-    return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) { out.append(AesCipher(args, row).decrypt(args[0].text(row))); });
+    return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
+      out.append(AesCipher(args, row).decrypt(args[0].text(row)));
+    });
   };
   return site.scalar(Binary, {.kernel = kernel, .nulls = Nulls::PropagateOrProduce, .can_fail = true});
 }
@@ -116,9 +132,11 @@ ExprPtr bind_aes_decrypt(CallSite& site) {
 void add_aes_functions(FunctionRegistry& registry) {
   constexpr Text kDecrypt = "input, key, mode='GCM', padding='DEFAULT', aad=None";
   registry.add({"aes_encrypt", "input, key, mode='GCM', padding='DEFAULT', iv='', aad=None",
-                "Encrypts with AES. An IV that is left out comes from the run's seed, so it is predictable.", bind_aes_encrypt});
+                "Encrypts with AES. An IV that is left out comes from the run's seed, so it is predictable.",
+                bind_aes_encrypt});
   registry.add({"aes_decrypt", kDecrypt, "Decrypts what `aes_encrypt` gave.", bind_aes_decrypt});
-  registry.add({"try_aes_decrypt", kDecrypt, "Like `aes_decrypt`, but NULL if that fails.", try_form(bind_aes_decrypt)});
+  registry.add({"try_aes_decrypt", kDecrypt, "Like `aes_decrypt`, but NULL if that fails.",
+                try_form(bind_aes_decrypt)});
 }
 
 }  // namespace firedrill::scalars

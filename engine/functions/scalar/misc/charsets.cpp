@@ -8,7 +8,8 @@ namespace firedrill::scalars {
 namespace {
 
 [[noreturn]] void fail_coding(Text function, Text charset) {
-  fail(ErrorClass::Runtime, "MALFORMED_CHARACTER_CODING", fmt::format("Invalid value found when performing `{}` with {}", function, charset));
+  fail(ErrorClass::Runtime, "MALFORMED_CHARACTER_CODING",
+       fmt::format("Invalid value found when performing `{}` with {}", function, charset));
 }
 
 // A character that the charset lacks does not survive the way back.
@@ -30,9 +31,12 @@ std::string decode_strictly(Text bytes, Text name) {
 
 // With more than two arguments it is Oracle's: a value, pairs of search and result, and a default.
 ExprPtr bind_decode(CallSite& site) {
-  if (site.size() <= 2) return plain({.inputs = {Binary, String}, .result = String, .nullable = true, .can_fail = true}, decode_strictly)(site);
+  if (site.size() <= 2)
+    return plain({.inputs = {Binary, String}, .result = String, .nullable = true, .can_fail = true},
+                 decode_strictly)(site);
   Exprs branches(site.arguments.begin() + 1, site.arguments.end());
-  for (std::size_t at = 0; at + 1 < branches.size(); at += 2) branches[at] = call_at(site, "<=>", {site[0], branches[at]});
+  for (std::size_t at = 0; at + 1 < branches.size(); at += 2)
+    branches[at] = call_at(site, "<=>", {site[0], branches[at]});
   if (branches.size() % 2 == 0) branches.push_back(null_literal(String));
   return site.defined_as(call_at(site, "when", std::move(branches)));
 }
@@ -41,8 +45,10 @@ ExprPtr bind_decode(CallSite& site) {
 
 void add_charsets(FunctionRegistry& registry) {
   registry.add({"encode", "col, charset:lit", "A string's bytes in a character set.",
-                plain({.inputs = {String, String}, .result = Binary, .nullable = true, .can_fail = true}, encode_strictly)});
-  registry.add({"decode", "col, charset:lit", "Text from bytes in a character set; with more arguments, a lookup.", bind_decode});
+                plain({.inputs = {String, String}, .result = Binary, .nullable = true, .can_fail = true},
+                      encode_strictly)});
+  registry.add({"decode", "col, charset:lit",
+                "Text from bytes in a character set; with more arguments, a lookup.", bind_decode});
 }
 
 }  // namespace firedrill::scalars

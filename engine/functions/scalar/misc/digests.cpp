@@ -13,7 +13,8 @@ namespace {
 // Looks the algorithm up once for a batch; OpenSSL would otherwise do it for each value.
 class Digester {
  public:
-  explicit Digester(const char* algorithm) : algorithm_(EVP_MD_fetch(nullptr, algorithm, nullptr), EVP_MD_free) {}
+  explicit Digester(const char* algorithm)
+      : algorithm_(EVP_MD_fetch(nullptr, algorithm, nullptr), EVP_MD_free) {}
 
   std::string operator()(Text bytes) const {
     std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
@@ -30,8 +31,9 @@ class Digester {
 };
 
 Binder digest_by(const char* algorithm) {
-  return with_kernel({.inputs = {Binary}, .result = String, .one_to_one = true},
-                     [algorithm](const Arguments& args) { return map_rows<Text>(args, Digester(algorithm)); });
+  return with_kernel(
+      {.inputs = {Binary}, .result = String, .one_to_one = true},
+      [algorithm](const Arguments& args) { return map_rows<Text>(args, Digester(algorithm)); });
 }
 
 Column sha2_rows(const Arguments& args) {
@@ -54,8 +56,10 @@ std::int64_t checksum(Text bytes) {
 void add_digests(FunctionRegistry& registry) {
   registry.add({"md5", "col", "The MD5 digest, in hex.", digest_by("MD5")});
   registry.add({"sha1", "col", "The SHA-1 digest, in hex.", digest_by("SHA1"), {"sha"}});
-  registry.add({"sha2", "col, numBits:lit", "A SHA-2 digest of 224, 256, 384 or 512 bits, in hex.",
-                with_kernel({.inputs = {Binary, Integer}, .result = String, .nullable = true, .one_to_one = true}, sha2_rows)});
+  registry.add(
+      {"sha2", "col, numBits:lit", "A SHA-2 digest of 224, 256, 384 or 512 bits, in hex.",
+       with_kernel({.inputs = {Binary, Integer}, .result = String, .nullable = true, .one_to_one = true},
+                   sha2_rows)});
   registry.add({"crc32", "col", "The CRC-32 checksum.", plain({{Binary}, Long}, checksum)});
 }
 

@@ -24,7 +24,8 @@ inline std::optional<std::string> from_hex(std::string_view text) {
   std::string bytes;
   for (std::size_t width = 2 - text.size() % 2; !text.empty(); text.remove_prefix(width), width = 2) {
     unsigned char byte = 0;
-    if (std::from_chars(text.data(), text.data() + width, byte, 16).ptr != text.data() + width) return std::nullopt;
+    if (std::from_chars(text.data(), text.data() + width, byte, 16).ptr != text.data() + width)
+      return std::nullopt;
     bytes += static_cast<char>(byte);
   }
   return bytes;

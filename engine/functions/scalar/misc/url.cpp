@@ -15,7 +15,8 @@ using MaybeText = std::optional<Text>;
 std::string encode_for_url(Text text) {
   std::string result;
   for (const char c : text) {
-    const bool plain_character = (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || Text(".-*_").contains(c);
+    const bool plain_character =
+        (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || Text(".-*_").contains(c);
     result += plain_character ? std::string(1, c) : c == ' ' ? "+" : "%" + to_hex({&c, 1});
   }
   return result;
@@ -28,10 +29,13 @@ std::string decode_from_url(Text text) {
       result += text[at] == '+' ? ' ' : text[at];
       continue;
     }
-    const std::optional<std::string> byte = at + 2 < text.size() ? from_hex(text.substr(at + 1, 2)) : std::nullopt;
+    const std::optional<std::string> byte =
+        at + 2 < text.size() ? from_hex(text.substr(at + 1, 2)) : std::nullopt;
     if (!byte) {
       fail(ErrorClass::IllegalArgument, "CANNOT_DECODE_URL",
-           fmt::format("The provided URL cannot be decoded: {}. Please ensure that the URL is properly formatted and try again.", text));
+           fmt::format("The provided URL cannot be decoded: {}. Please ensure that the URL is properly "
+                       "formatted and try again.",
+                       text));
     }
     result += *byte;
     at += 2;
@@ -53,7 +57,8 @@ class UrlParser {
     if (name == "QUERY") return group(kQuery);
     if (parts_.group(kAuthority).empty()) return std::nullopt;
     if (name == "AUTHORITY") return group(kAuthority);
-    if ((name != "HOST" && name != "USERINFO") || !server_.occurs_in(parts_.group(kAuthority))) return std::nullopt;
+    if ((name != "HOST" && name != "USERINFO") || !server_.occurs_in(parts_.group(kAuthority)))
+      return std::nullopt;
     const Text found = server_.group(name == "HOST" ? 2 : 1);
     return found.empty() ? std::nullopt : MaybeText(found);
   }
@@ -67,9 +72,12 @@ class UrlParser {
   static constexpr int kFragment = 6;
 
   [[nodiscard]] bool has(int index) const { return parts_.group(index).data() != nullptr; }
-  [[nodiscard]] MaybeText group(int index) const { return has(index) ? MaybeText(parts_.group(index)) : std::nullopt; }
+  [[nodiscard]] MaybeText group(int index) const {
+    return has(index) ? MaybeText(parts_.group(index)) : std::nullopt;
+  }
 
-  Matcher illegal_{Regex(R"re([\x00-\x20\x7F"<>\\^`{|}]|%(?!\p{XDigit}{2})|^(?![A-Za-z][-+.A-Za-z0-9]*:.)[^/?#]*:)re")};
+  Matcher illegal_{
+      Regex(R"re([\x00-\x20\x7F"<>\\^`{|}]|%(?!\p{XDigit}{2})|^(?![A-Za-z][-+.A-Za-z0-9]*:.)[^/?#]*:)re")};
   Matcher parts_{Regex(R"re(^(?:([^:/?#]+):)?(?://([^/?#]*))?(([^?#\[\]]*)(?:\?([^#]*))?)(?:#([^#]*))?$)re")};
   Matcher server_{Regex(R"re(^(?:([^@]*)@)?(\[[0-9A-Fa-f:.]+\]|[A-Za-z0-9][-A-Za-z0-9.]*)(?::\d*)?$)re")};
 };
@@ -92,7 +100,9 @@ ExprPtr bind_parse_url(CallSite& site) {
       if (!parser.parse(args[0].text(row))) {
         if (!strict) return out.append_null();
         fail(ErrorClass::IllegalArgument, "INVALID_URL",
-             fmt::format("The url is invalid: {}. Use `try_parse_url` to tolerate invalid URL and return NULL instead.", args[0].text(row)));
+             fmt::format("The url is invalid: {}. Use `try_parse_url` to tolerate invalid URL and return "
+                         "NULL instead.",
+                         args[0].text(row)));
       }
       const MaybeText part = parser.part(args[1].text(row));
       out.append(part && args.size() == 3 ? query_value(*part, args[2].text(row)) : part);
@@ -105,11 +115,16 @@ ExprPtr bind_parse_url(CallSite& site) {
 
 void add_url_functions(FunctionRegistry& registry) {
   const Signature checked{.inputs = {String}, .result = String, .nullable = true, .can_fail = true};
-  registry.add({"url_encode", "str", "Text as a form field in a URL.", plain({.inputs = {String}, .result = String, .nullable = true}, encode_for_url)});
-  registry.add({"url_decode", "str", "The text that a form field in a URL stands for.", plain(checked, decode_from_url)});
-  registry.add({"try_url_decode", "str", "Like `url_decode`, but NULL for bad text.", try_form(plain(checked, decode_from_url))});
-  registry.add({"parse_url", "url, partToExtract, key=None", "A part of a URL, such as HOST, PATH or a key of the QUERY.", bind_parse_url});
-  registry.add({"try_parse_url", "url, partToExtract, key=None", "Like `parse_url`, but NULL for a bad URL.", bind_parse_url});
+  registry.add({"url_encode", "str", "Text as a form field in a URL.",
+                plain({.inputs = {String}, .result = String, .nullable = true}, encode_for_url)});
+  registry.add({"url_decode", "str", "The text that a form field in a URL stands for.",
+                plain(checked, decode_from_url)});
+  registry.add({"try_url_decode", "str", "Like `url_decode`, but NULL for bad text.",
+                try_form(plain(checked, decode_from_url))});
+  registry.add({"parse_url", "url, partToExtract, key=None",
+                "A part of a URL, such as HOST, PATH or a key of the QUERY.", bind_parse_url});
+  registry.add({"try_parse_url", "url, partToExtract, key=None", "Like `parse_url`, but NULL for a bad URL.",
+                bind_parse_url});
 }
 
 }  // namespace firedrill::scalars

@@ -53,7 +53,8 @@ DataType number_result_type(CallSite& site, Arithmetic operation) {
   if ((operation == Divide && both(&DataType::is_numeric)) ||
       (site.type(0).is(Null) && site.type(1).is(Null)))
     cast_operands(site, Double);
-  if ((operation == Quotient || !both(&DataType::is_numeric)) && !same_type(site.type(0), site.type(1))) reject_operand_types(site);
+  if ((operation == Quotient || !both(&DataType::is_numeric)) && !same_type(site.type(0), site.type(1)))
+    reject_operand_types(site);
   DataType type = unify_operands(site);
   if (operation == Quotient ? type.is(Long) : type.is_numeric()) return type;
   reject_operand_type(
@@ -96,7 +97,8 @@ Binder try_arithmetic(Arithmetic operation, const char* symbol) {
     const CallSite written = site;
     for (const std::size_t side : {0, 1}) {
       if (site.conf.ansi() && site.type(side).is(String) && written.type(1 - side).is_numeric())
-        site.arguments[side] = explicit_cast(site[side], *ansi_type_for_string(site.type(1 - side)), CastMode::Try, site.conf);
+        site.arguments[side] =
+            explicit_cast(site[side], *ansi_type_for_string(site.type(1 - side)), CastMode::Try, site.conf);
     }
     return written.defined_as(bind_numbers(site, operation, CastMode::Try));
   };

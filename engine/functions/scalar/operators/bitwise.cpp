@@ -65,7 +65,8 @@ ExprPtr bind_bitwise_not(CallSite& site) {
 ExprPtr bind_bit_count(CallSite& site) {
   site.expect_count(1);
   if (!site.type(0).is(Boolean)) require_integer(site);
-  return site.scalar(Integer, over_longs([](std::int64_t a, std::int64_t, int) { return std::popcount(low_bits(a, 64)); }));
+  return site.scalar(
+      Integer, over_longs([](std::int64_t a, std::int64_t, int) { return std::popcount(low_bits(a, 64)); }));
 }
 
 Column get_bits(const Arguments& args) {
@@ -89,7 +90,9 @@ ExprPtr bind_bit_get(CallSite& site) {
 
 // A bitmap of 4 KiB holds one bucket of numbers. Positive ones count from 1.
 constexpr std::int64_t kBitmapBits = 32'768;
-std::int64_t bitmap_bucket(std::int64_t value) { return value > 0 ? 1 + (value - 1) / kBitmapBits : value / kBitmapBits; }
+std::int64_t bitmap_bucket(std::int64_t value) {
+  return value > 0 ? 1 + (value - 1) / kBitmapBits : value / kBitmapBits;
+}
 std::int64_t bitmap_position(std::int64_t value) { return (value > 0 ? value - 1 : -value) % kBitmapBits; }
 
 std::int64_t bitmap_count(Text bitmap) {
@@ -104,19 +107,37 @@ void add_bitwise(FunctionRegistry& registry) {
   using Word = std::int64_t;
   const Binder left = shift(over_longs([](Word a, Word by, int bits) { return a << (by & (bits - 1)); }));
   const Binder right = shift(over_longs([](Word a, Word by, int bits) { return a >> (by & (bits - 1)); }));
-  const Binder logical = shift(over_longs([](Word a, Word by, int bits) { return low_bits(a, bits) >> (by & (bits - 1)); }));
-  registry.add({"&", kSqlOnly, "Bitwise and.", bitwise_operator(over_longs([](Word a, Word b, int) { return a & b; }))});
-  registry.add({"|", kSqlOnly, "Bitwise or.", bitwise_operator(over_longs([](Word a, Word b, int) { return a | b; }))});
-  registry.add({"^", kSqlOnly, "Bitwise exclusive or.", bitwise_operator(over_longs([](Word a, Word b, int) { return a ^ b; }))});
+  const Binder logical =
+      shift(over_longs([](Word a, Word by, int bits) { return low_bits(a, bits) >> (by & (bits - 1)); }));
+  registry.add({"&", kSqlOnly, "Bitwise and.",
+                bitwise_operator(over_longs([](Word a, Word b, int) { return a & b; }))});
+  registry.add({"|", kSqlOnly, "Bitwise or.",
+                bitwise_operator(over_longs([](Word a, Word b, int) { return a | b; }))});
+  registry.add({"^", kSqlOnly, "Bitwise exclusive or.",
+                bitwise_operator(over_longs([](Word a, Word b, int) { return a ^ b; }))});
   registry.add({"bitwise_not", "col", "Flips every bit.", bind_bitwise_not, {"~"}, {"bitwiseNOT"}});
   registry.add({"shiftleft", "col, numBits:lit", "Shifts bits to the left.", left, {"<<"}, {"shiftLeft"}});
-  registry.add({"shiftright", "col, numBits:lit", "Shifts bits to the right, keeping the sign.", right, {">>"}, {"shiftRight"}});
-  registry.add({"shiftrightunsigned", "col, numBits:lit", "Shifts bits to the right, filling with zeros.", logical, {">>>"}, {"shiftRightUnsigned"}});
+  registry.add({"shiftright",
+                "col, numBits:lit",
+                "Shifts bits to the right, keeping the sign.",
+                right,
+                {">>"},
+                {"shiftRight"}});
+  registry.add({"shiftrightunsigned",
+                "col, numBits:lit",
+                "Shifts bits to the right, filling with zeros.",
+                logical,
+                {">>>"},
+                {"shiftRightUnsigned"}});
   registry.add({"bit_count", "col", "The number of bits that are set.", bind_bit_count});
-  registry.add({"bit_get", "col, pos", "The bit at a position, counted from the right.", bind_bit_get, {"getbit"}});
-  registry.add({"bitmap_bucket_number", "col", "The bitmap that a number belongs in.", plain({{Long}, Long}, bitmap_bucket)});
-  registry.add({"bitmap_bit_position", "col", "A number's bit within its bitmap.", plain({{Long}, Long}, bitmap_position)});
-  registry.add({"bitmap_count", "col", "The number of bits that are set in a bitmap.", plain({{Binary}, Long}, bitmap_count)});
+  registry.add(
+      {"bit_get", "col, pos", "The bit at a position, counted from the right.", bind_bit_get, {"getbit"}});
+  registry.add({"bitmap_bucket_number", "col", "The bitmap that a number belongs in.",
+                plain({{Long}, Long}, bitmap_bucket)});
+  registry.add({"bitmap_bit_position", "col", "A number's bit within its bitmap.",
+                plain({{Long}, Long}, bitmap_position)});
+  registry.add({"bitmap_count", "col", "The number of bits that are set in a bitmap.",
+                plain({{Binary}, Long}, bitmap_count)});
 }
 
 }  // namespace firedrill::scalars

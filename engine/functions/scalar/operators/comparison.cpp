@@ -68,7 +68,8 @@ void pad_for_char_columns(CallSite& site) {
   }
   const auto longest = static_cast<std::int32_t>(std::ranges::max(lengths));
   for (std::size_t at = 0; at < site.size(); ++at) {
-    if (lengths[at] < longest) site.arguments[at] = call("rpad", {site[at], integer_literal(longest), string_literal(" ")});
+    if (lengths[at] < longest)
+      site.arguments[at] = call("rpad", {site[at], integer_literal(longest), string_literal(" ")});
   }
 }
 

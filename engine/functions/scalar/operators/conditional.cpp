@@ -15,7 +15,8 @@ namespace {
 
 std::string case_text(std::span<const std::string> text) {
   std::string result = "CASE";
-  for (std::size_t at = 0; at + 1 < text.size(); at += 2) result += " WHEN " + text[at] + " THEN " + text[at + 1];
+  for (std::size_t at = 0; at + 1 < text.size(); at += 2)
+    result += " WHEN " + text[at] + " THEN " + text[at + 1];
   return result + (text.size() % 2 == 1 ? " ELSE " + text.back() : "") + " END";
 }
 
@@ -36,9 +37,10 @@ ExprPtr bind_when(CallSite& site) {
   }
   const std::optional<DataType> type = common_type(types, site.conf);
   if (!type) {
-    site.mismatch("DATA_DIFF_TYPES", fmt::format("Input to `{}` should all be the same type, but it's [{}].",
-                                                 site.name == "if" ? "if" : "casewhen",
-                                                 fmt::join(types | std::views::transform(quoted_type), ", ")));
+    site.mismatch("DATA_DIFF_TYPES",
+                  fmt::format("Input to `{}` should all be the same type, but it's [{}].",
+                              site.name == "if" ? "if" : "casewhen",
+                              fmt::join(types | std::views::transform(quoted_type), ", ")));
   }
   for (const std::size_t at : values) cast_argument(site, at, *type);
   site.name = "when";
@@ -47,7 +49,9 @@ ExprPtr bind_when(CallSite& site) {
 
 ExprPtr bind_if(CallSite& site) {
   site.expect_count(3);
-  site.display = [](std::span<const std::string> text) { return fmt::format("(IF({}))", fmt::join(text, ", ")); };
+  site.display = [](std::span<const std::string> text) {
+    return fmt::format("(IF({}))", fmt::join(text, ", "));
+  };
   return bind_when(site);
 }
 
@@ -58,7 +62,8 @@ ExprPtr bind_coalesce(CallSite& site) {
 }
 
 ExprPtr null_where_equal(const CallSite& site, const ExprPtr& other) {
-  return site.defined_as(call_at(site, "if", {call_at(site, "=", {site[0], other}), null_literal(site.type(0)), site[0]}));
+  return site.defined_as(
+      call_at(site, "if", {call_at(site, "=", {site[0], other}), null_literal(site.type(0)), site[0]}));
 }
 
 ExprPtr bind_nullif(CallSite& site) {
@@ -84,10 +89,14 @@ ExprPtr bind_nvl2(CallSite& site) {
 ExprPtr bind_null_test(CallSite& site) {
   site.expect_count(1);
   const bool wanted = site.name == "isnotnull";
-  site.display = [wanted](std::span<const std::string> text) { return fmt::format("({} IS {}NULL)", text[0], wanted ? "NOT " : ""); };
+  site.display = [wanted](std::span<const std::string> text) {
+    return fmt::format("({} IS {}NULL)", text[0], wanted ? "NOT " : "");
+  };
   const auto kernel = [wanted](const Arguments& args) {
-    if (!args[0].may_have_nulls()) return generate_column<bool>(Boolean, args.rows, [=](std::int64_t) { return wanted; });
-    return generate_column<bool>(Boolean, args.rows, [&](std::int64_t row) { return args[0].is_valid(row) == wanted; });
+    if (!args[0].may_have_nulls())
+      return generate_column<bool>(Boolean, args.rows, [=](std::int64_t) { return wanted; });
+    return generate_column<bool>(Boolean, args.rows,
+                                 [&](std::int64_t row) { return args[0].is_valid(row) == wanted; });
   };
   return site.scalar(Boolean, {.kernel = kernel, .nulls = Nulls::Never});
 }
@@ -95,7 +104,8 @@ ExprPtr bind_null_test(CallSite& site) {
 Column find_nans(const Arguments& args) {
   const bool single = args[0].type().is(Float);
   return generate_column<bool>(Boolean, args.rows, [&](std::int64_t row) {
-    return args[0].is_valid(row) && (single ? std::isnan(args[0].at<float>(row)) : std::isnan(args[0].at<double>(row)));
+    return args[0].is_valid(row) &&
+           (single ? std::isnan(args[0].at<float>(row)) : std::isnan(args[0].at<double>(row)));
   });
 }
 
@@ -116,7 +126,8 @@ Column pick_extremes(const Arguments& args, int sign) {
   for (RowIndex row = 0; row < args.rows; ++row) {
     const Column* best = nullptr;
     for (const Column& column : args.columns) {
-      if (column.is_valid(row) && (best == nullptr || sign * compare_rows(column, row, *best, row) > 0)) best = &column;
+      if (column.is_valid(row) && (best == nullptr || sign * compare_rows(column, row, *best, row) > 0))
+        best = &column;
     }
     if (best != nullptr) chosen[row] = static_cast<RowIndex>((best - args.columns.data()) * args.rows + row);
   }
@@ -127,23 +138,29 @@ ExprPtr bind_extreme(CallSite& site) {
   site.expect_count(2, CallSite::kAny);
   // Here a string never stands for another type.
   const auto is_text = [](const ExprPtr& argument) { return argument->type.is(String); };
-  const auto is_other = [](const ExprPtr& argument) { return !argument->type.is(String) && !argument->type.is(Null); };
+  const auto is_other = [](const ExprPtr& argument) {
+    return !argument->type.is(String) && !argument->type.is(Null);
+  };
   if (std::ranges::any_of(site.arguments, is_text) && std::ranges::any_of(site.arguments, is_other))
     site.mismatch("DATA_DIFF_TYPES", fmt::format("Input to `{}` should all be the same type.", site.name));
   const DataType type = site.unify();
   require_orderable(site, type, site.name);
   const int sign = site.name == "greatest" ? 1 : -1;
-  return site.scalar(type, {.kernel = [sign](const Arguments& args) { return pick_extremes(args, sign); }, .nulls = Nulls::WhenAllAre});
+  return site.scalar(type, {.kernel = [sign](const Arguments& args) { return pick_extremes(args, sign); },
+                            .nulls = Nulls::WhenAllAre});
 }
 
 }  // namespace
 
 void add_conditionals(FunctionRegistry& registry) {
-  registry.add({"when", kSqlOnly, "CASE: the value after the first true condition, else the last value or NULL.", bind_when});
+  registry.add({"when", kSqlOnly,
+                "CASE: the value after the first true condition, else the last value or NULL.", bind_when});
   registry.add({"if", kSqlOnly, "The second argument if the first is true, else the third.", bind_if});
   registry.add({"coalesce", "*cols", "The first argument that is not NULL.", bind_coalesce});
-  registry.add({"nvl", "col1, col2", "The first argument, or the second if that is NULL.", bind_coalesce, {"ifnull"}});
-  registry.add({"nvl2", "col1, col2, col3", "The second argument if the first is not NULL, else the third.", bind_nvl2});
+  registry.add(
+      {"nvl", "col1, col2", "The first argument, or the second if that is NULL.", bind_coalesce, {"ifnull"}});
+  registry.add({"nvl2", "col1, col2, col3", "The second argument if the first is not NULL, else the third.",
+                bind_nvl2});
   registry.add({"nullif", "col1, col2", "NULL if the two are equal, else the first.", bind_nullif});
   registry.add({"nullifzero", "col", "NULL for zero, else the value.", bind_nullifzero});
   registry.add({"zeroifnull", "col", "Zero for NULL, else the value.", bind_zeroifnull});

@@ -27,7 +27,8 @@ bool is_any_timestamp(const DataType& type) { return type.is(Timestamp) || type.
 }
 
 void append_interval(ColumnBuilder& out, Int128 value) {
-  out.type().is(YearMonthInterval) ? out.append(exactly<std::int32_t>(value)) : out.append(exactly<std::int64_t>(value));
+  out.type().is(YearMonthInterval) ? out.append(exactly<std::int32_t>(value))
+                                   : out.append(exactly<std::int64_t>(value));
 }
 
 MixedInterval interval_at(const Column& values, std::int64_t row, int sign) {
@@ -47,7 +48,8 @@ ExprPtr bind_interval_sum(CallSite& site, int sign) {
     return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
       if (args.result_type.is_ansi_interval()) {
         const Int128 sum = args[0].integer(row) + Int128{args[1].integer(row)} * sign;
-        if (!fits_width(sum, args.result_type.fixed_width())) fail_interval_overflow(sign > 0 ? "try_add" : "try_subtract");
+        if (!fits_width(sum, args.result_type.fixed_width()))
+          fail_interval_overflow(sign > 0 ? "try_add" : "try_subtract");
         return append_interval(out, sum);
       }
       const MixedInterval a = interval_at(args[0], row, 1);
@@ -106,7 +108,8 @@ ExprPtr bind_difference(CallSite& site) {
                         : site.type(0).is(TimestampNtz) || site.type(1).is(TimestampNtz) ? TimestampNtz
                                                                                          : Timestamp;
   for (const std::size_t side : {0, 1}) {
-    if (!site.type(side).is_datetime() && !(site.type(side).is(String) && (site.conf.ansi() || (dates && side == 0))))
+    if (!site.type(side).is_datetime() &&
+        !(site.type(side).is(String) && (site.conf.ansi() || (dates && side == 0))))
       site.wrong_type(side, dates ? "DATE" : "(TIMESTAMP OR TIMESTAMP WITHOUT TIME ZONE)");
   }
   cast_operands(site, kind);
@@ -152,7 +155,8 @@ ExprPtr bind_datetime_sum(CallSite& site, int sign) {
   if (sign < 0 && (is_any_timestamp(left) || is_any_timestamp(right) || right.is(Date) ||
                    (left.is(Date) && right.is(String) && site.conf.ansi())))
     return bind_difference(site);
-  if (!left.is(Date)) return is_any_interval(left) || is_any_interval(right) ? bind_interval_sum(site, sign) : nullptr;
+  if (!left.is(Date))
+    return is_any_interval(left) || is_any_interval(right) ? bind_interval_sum(site, sign) : nullptr;
   site.name = sign > 0 ? "date_add" : "date_sub";
   site.display = nullptr;
   if (right.is(String)) site.wrong_type(1, R"(("INT" or "SMALLINT" or "TINYINT"))");
@@ -211,7 +215,8 @@ ExprPtr bind_interval_scaling(CallSite& site, bool divide) {
     const DataType& type = args[1].type();
     const Column factors = Converter{}.convert(args[1], type.is_floating() ? Double : decimal_type_for(type));
     return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
-      append_interval(out, scale_interval(args[0].integer(row), factors, row, divide).value_or(kPowersOfTen.back()));
+      append_interval(
+          out, scale_interval(args[0].integer(row), factors, row, divide).value_or(kPowersOfTen.back()));
     });
   };
   return site.scalar(site.type(0).kind(), {.kernel = kernel, .can_fail = true});

@@ -12,9 +12,11 @@ namespace {
 // An integer literal takes only the digits that it has.
 DataType decimal_type_of(const ExprPtr& operand) {
   const auto* constant = operand->as<Literal>();
-  if (constant == nullptr || !operand->type.is_integral() || operand->type.is(Byte) || constant->value.is_null(0))
+  if (constant == nullptr || !operand->type.is_integral() || operand->type.is(Byte) ||
+      constant->value.is_null(0))
     return decimal_type_for(operand->type);
-  return DataType::decimal(std::max<int>(1, static_cast<int>(BigDecimal::of(constant->value.integer(0), 0).digits.size())), 0);
+  return DataType::decimal(
+      std::max<int>(1, static_cast<int>(BigDecimal::of(constant->value.integer(0), 0).digits.size())), 0);
 }
 
 // Structs compare by position, whatever their fields are called.
@@ -59,14 +61,15 @@ DataType unify_operands(CallSite& site) {
 }
 
 void reject_operand_types(const CallSite& site) {
-    site.mismatch("BINARY_OP_DIFF_TYPES",
-                  fmt::format("the left and right operands of the binary operator have incompatible types ({} and {}).",
-                              quoted_type(site.type(0)), quoted_type(site.type(1))));
+  site.mismatch(
+      "BINARY_OP_DIFF_TYPES",
+      fmt::format("the left and right operands of the binary operator have incompatible types ({} and {}).",
+                  quoted_type(site.type(0)), quoted_type(site.type(1))));
 }
 
 void reject_operand_type(const CallSite& site, Text required) {
-  site.mismatch("BINARY_OP_WRONG_TYPE", fmt::format("the binary operator requires the input type {}, not {}.", required,
-                                                    quoted_type(site.type(0))));
+  site.mismatch("BINARY_OP_WRONG_TYPE", fmt::format("the binary operator requires the input type {}, not {}.",
+                                                    required, quoted_type(site.type(0))));
 }
 
 }  // namespace firedrill::scalars

@@ -14,7 +14,8 @@ namespace {
 // Binary if every argument from `first` on is, else string.
 DataType coerce_to_bytes(CallSite& site, std::size_t first) {
   const auto is_binary = [](const ExprPtr& argument) { return argument->type.is(Binary); };
-  if (site.size() > first && std::ranges::all_of(std::span(site.arguments).subspan(first), is_binary)) return Binary;
+  if (site.size() > first && std::ranges::all_of(std::span(site.arguments).subspan(first), is_binary))
+    return Binary;
   for (std::size_t index = first; index < site.size(); ++index) site.coerce(index, String);
   return String;
 }
@@ -57,8 +58,11 @@ Column join_with_separator(const Arguments& args) {
 ExprPtr bind_concat_ws(CallSite& site) {
   site.expect_count(1, CallSite::kAny);
   site.coerce(0, String);
-  for (std::size_t index = 1; index < site.size(); ++index) site.coerce(index, {DataType::array(String), String});
-  return site.scalar(String, {.kernel = join_with_separator, .nulls = site[0]->nullable ? Nulls::WhenAnyIs : Nulls::Never, .one_to_one = true});
+  for (std::size_t index = 1; index < site.size(); ++index)
+    site.coerce(index, {DataType::array(String), String});
+  return site.scalar(String, {.kernel = join_with_separator,
+                              .nulls = site[0]->nullable ? Nulls::WhenAnyIs : Nulls::Never,
+                              .one_to_one = true});
 }
 
 ExprPtr bind_elt(CallSite& site) {
@@ -71,14 +75,16 @@ ExprPtr bind_elt(CallSite& site) {
       const auto index = args[0].at<std::int32_t>(row);
       const bool in_range = index >= 1 && index < std::ssize(args.columns);
       if (ansi && args[0].is_valid(row) && !in_range) {
-        fail(ErrorClass::ArrayIndexOutOfBounds, "INVALID_ARRAY_INDEX",
-             fmt::format("The index {} is out of bounds. The array has {} elements.", index, args.size() - 1));
+        fail(
+            ErrorClass::ArrayIndexOutOfBounds, "INVALID_ARRAY_INDEX",
+            fmt::format("The index {} is out of bounds. The array has {} elements.", index, args.size() - 1));
       }
       args[0].is_valid(row) && in_range ? out.append_from(args[index], row) : out.append_null();
     }
     return out.finish();
   };
-  return site.scalar(coerce_to_bytes(site, 1), {.kernel = kernel, .nulls = Nulls::Possible, .can_fail = ansi});
+  return site.scalar(coerce_to_bytes(site, 1),
+                     {.kernel = kernel, .nulls = Nulls::Possible, .can_fail = ansi});
 }
 
 std::string repeated(Text text, std::int32_t times) {
@@ -91,7 +97,9 @@ std::string repeated(Text text, std::int32_t times) {
 template <bool kCharacters, bool kLeft>
 std::string pad(Text text, std::int32_t length, Text filler) {
   const auto size_of = [](Text part) { return kCharacters ? utf8::length(part) : std::ssize(part); };
-  const auto start_of = [](Text part, std::int64_t count) { return part.substr(0, kCharacters ? utf8::offset(part, count) : std::max<std::int64_t>(count, 0)); };
+  const auto start_of = [](Text part, std::int64_t count) {
+    return part.substr(0, kCharacters ? utf8::offset(part, count) : std::max<std::int64_t>(count, 0));
+  };
   const std::int64_t missing = length - size_of(text);
   if (missing <= 0 || filler.empty()) return std::string(start_of(text, length));
   std::string result = repeated(filler, static_cast<std::int32_t>(missing / size_of(filler)));
@@ -104,14 +112,17 @@ template <bool kLeft>
 ExprPtr bind_pad(CallSite& site) {
   site.expect_count(2, 3);
   if (!site.type(0).is(Binary) || (site.size() == 3 && !site.type(2).is(Binary)))
-    return plain({.inputs = {String, Integer, String}, .result = String, .defaults = {" "}, .one_to_one = true}, pad<true, kLeft>)(site);
+    return plain(
+        {.inputs = {String, Integer, String}, .result = String, .defaults = {" "}, .one_to_one = true},
+        pad<true, kLeft>)(site);
   add_defaults(site, 2, {literal(scalar(Binary, Text("\0", 1)))});
   return plain({{Binary, Integer, Binary}, Binary}, pad<false, kLeft>)(site);
 }
 
 std::string replace_all(Text text, Text old_part, Text new_part) {
   std::string result;
-  for (std::size_t at = 0; !old_part.empty() && (at = text.find(old_part)) != Text::npos; text.remove_prefix(at + old_part.size()))
+  for (std::size_t at = 0; !old_part.empty() && (at = text.find(old_part)) != Text::npos;
+       text.remove_prefix(at + old_part.size()))
     result.append(text.substr(0, at)).append(new_part);
   return result.append(text);
 }
@@ -134,16 +145,23 @@ ExprPtr bind_reverse(CallSite& site) {
 
 void add_joining_functions(FunctionRegistry& registry) {
   registry.add({"concat", "*cols", "Joins strings or arrays. NULL if any is.", bind_concat, {"||"}});
-  registry.add({"concat_ws", "sep:lit, *cols", "Joins strings with a separator, and skips NULLs.", bind_concat_ws});
+  registry.add(
+      {"concat_ws", "sep:lit, *cols", "Joins strings with a separator, and skips NULLs.", bind_concat_ws});
   registry.add({"elt", "*inputs", "The nth of the arguments after the first.", bind_elt});
-  registry.add({"repeat", "col, n", "A string several times over.", plain({{String, Integer}, String}, repeated)});
-  registry.add({"space", kSqlOnly, "Some spaces.", plain({{Integer}, String}, +[](std::int32_t count) { return repeated(" ", count); })});
+  registry.add(
+      {"repeat", "col, n", "A string several times over.", plain({{String, Integer}, String}, repeated)});
+  registry.add({"space", kSqlOnly, "Some spaces.",
+                plain({{Integer}, String}, +[](std::int32_t count) { return repeated(" ", count); })});
   registry.add({"lpad", "col, len:lit, pad:lit", "Pads on the left, or cuts, to a length.", bind_pad<true>});
-  registry.add({"rpad", "col, len:lit, pad:lit", "Pads on the right, or cuts, to a length.", bind_pad<false>});
-  registry.add({"replace", "src, search, replace=None", "Replaces each occurrence of a substring.", plain({{String, String, String}, String, {""}}, replace_all)});
+  registry.add(
+      {"rpad", "col, len:lit, pad:lit", "Pads on the right, or cuts, to a length.", bind_pad<false>});
+  registry.add({"replace", "src, search, replace=None", "Replaces each occurrence of a substring.",
+                plain({{String, String, String}, String, {""}}, replace_all)});
   registry.add({"reverse", "col", "A string or an array backwards.", bind_reverse});
   registry.add({"quote", "col", "In single quotes, with a backslash before each one inside.",
-                plain({.inputs = {String}, .result = String, .nullable = true}, +[](Text text) { return "'" + replace_all(text, "'", "\\'") + "'"; })});
+                plain(
+                    {.inputs = {String}, .result = String, .nullable = true},
+                    +[](Text text) { return "'" + replace_all(text, "'", "\\'") + "'"; })});
 }
 
 }  // namespace firedrill::scalars

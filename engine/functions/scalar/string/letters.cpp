@@ -20,15 +20,24 @@ Column change_case(const Arguments& args, bool upper) {
   if (!utf8::is_ascii(bytes)) return map_rows<Text>(args, upper ? utf8::upper : utf8::lower);
   const char from = upper ? 'a' : 'A';
   Column::Layout layout{.type = String, .size = args.rows, .validity = texts.layout().validity};
-  layout.values = generate_column<char>(Byte, std::ssize(bytes), [&](std::int64_t at) {
-    return static_cast<char>(bytes[at] ^ (static_cast<unsigned char>(bytes[at] - from) < 26 ? 0x20 : 0));
-  }).layout().values;
-  layout.offsets = generate_column<std::int64_t>(Long, args.rows + 1, [&](std::int64_t row) { return texts.begin(row) - first; }).layout().values;
+  layout.values =
+      generate_column<char>(Byte, std::ssize(bytes),
+                            [&](std::int64_t at) {
+                              return static_cast<char>(
+                                  bytes[at] ^ (static_cast<unsigned char>(bytes[at] - from) < 26 ? 0x20 : 0));
+                            })
+          .layout()
+          .values;
+  layout.offsets = generate_column<std::int64_t>(Long, args.rows + 1,
+                                                 [&](std::int64_t row) { return texts.begin(row) - first; })
+                       .layout()
+                       .values;
   return Column(std::move(layout));
 }
 
 Binder case_change(bool upper) {
-  return with_kernel({.inputs = {String}, .result = String, .one_to_one = true}, [upper](const Arguments& args) { return change_case(args, upper); });
+  return with_kernel({.inputs = {String}, .result = String, .one_to_one = true},
+                     [upper](const Arguments& args) { return change_case(args, upper); });
 }
 
 std::string capitalize_words(Text text) {
@@ -80,7 +89,8 @@ Column translate_rows(const Arguments& args) {
     if (args[2].text(row) != last_to) to = utf8::decode(last_to = args[2].text(row));
     for (const char32_t letter : utf8::decode(args[0].text(row))) {
       const std::size_t place = from.find(letter);
-      if (place == std::u32string::npos || place < to.size()) utf8::append(text, place < to.size() ? to[place] : letter);
+      if (place == std::u32string::npos || place < to.size())
+        utf8::append(text, place < to.size() ? to[place] : letter);
     }
   });
 }
@@ -93,7 +103,8 @@ std::int32_t levenshtein(Text left, Text right) {
   for (const char32_t letter : a) {
     std::int32_t diagonal = costs[0]++;
     for (std::size_t at = 0; at < b.size(); ++at)
-      diagonal = std::exchange(costs[at + 1], std::min({costs[at] + 1, costs[at + 1] + 1, diagonal + (letter == b[at] ? 0 : 1)}));
+      diagonal = std::exchange(
+          costs[at + 1], std::min({costs[at] + 1, costs[at + 1] + 1, diagonal + (letter == b[at] ? 0 : 1)}));
   }
   return costs.back();
 }
@@ -127,18 +138,23 @@ std::string soundex(Text text) {
 }
 
 Column mask_rows(const Arguments& args) {
-  return build_texts({args.columns.first(1), args.rows, args.result_type, args.context, args.state}, [&](std::string& text, std::int64_t row) {
-    const Text source = args[0].text(row);
-    for (std::size_t at = 0; at < source.size(); at = utf8::next(source, at)) {
-      const Text letter = source.substr(at, utf8::next(source, at) - at);
-      const Column& mask = args[utf8::lower(letter) != letter ? 1 : utf8::upper(letter) != letter ? 2 : is_ascii_digit(letter[0]) ? 3 : 4];
-      text += mask.is_valid(row) ? mask.text(row) : letter;
-    }
-  });
+  return build_texts({args.columns.first(1), args.rows, args.result_type, args.context, args.state},
+                     [&](std::string& text, std::int64_t row) {
+                       const Text source = args[0].text(row);
+                       for (std::size_t at = 0; at < source.size(); at = utf8::next(source, at)) {
+                         const Text letter = source.substr(at, utf8::next(source, at) - at);
+                         const Column& mask = args[utf8::lower(letter) != letter   ? 1
+                                                   : utf8::upper(letter) != letter ? 2
+                                                   : is_ascii_digit(letter[0])     ? 3
+                                                                                   : 4];
+                         text += mask.is_valid(row) ? mask.text(row) : letter;
+                       }
+                     });
 }
 
 ExprPtr bind_mask(CallSite& site) {
-  add_defaults(site, 1, {string_literal("X"), string_literal("x"), string_literal("n"), null_literal(String)});
+  add_defaults(site, 1,
+               {string_literal("X"), string_literal("x"), string_literal("n"), null_literal(String)});
   site.coerce(0, String);
   for (std::size_t index = 1; index < site.size(); ++index) {
     if (const auto mask = constant_text(site, index); mask && utf8::length(*mask) != 1)
@@ -165,19 +181,26 @@ void add_letter_functions(FunctionRegistry& registry) {
   registry.add({"ucase", "str", "The same as `upper`.", case_change(true)});
   registry.add({"lower", "col", "In small letters.", case_change(false)});
   registry.add({"lcase", "str", "The same as `lower`.", case_change(false)});
-  registry.add({"initcap", "col", "With a capital after each space, and small letters elsewhere.", plain({{String}, String}, capitalize_words)});
-  registry.add({"length", "col", "The number of characters, or of bytes in a binary value.", length, {"len"}});
+  registry.add({"initcap", "col", "With a capital after each space, and small letters elsewhere.",
+                plain({{String}, String}, capitalize_words)});
+  registry.add(
+      {"length", "col", "The number of characters, or of bytes in a binary value.", length, {"len"}});
   registry.add({"char_length", "str", "The same as `length`.", length, {"character_length"}});
   registry.add({"octet_length", "col", "The number of bytes.", measure(count_bytes, count_bytes)});
   registry.add({"bit_length", "col", "The number of bits.", measure(count_bits, count_bits)});
-  registry.add({"ascii", "col", "The code point of the first character.", plain({{String}, Integer}, first_code_point)});
-  registry.add({"char", "col", "The character whose code is the number modulo 256.", plain({{Long}, String}, latin_character)});
+  registry.add({"ascii", "col", "The code point of the first character.",
+                plain({{String}, Integer}, first_code_point)});
+  registry.add({"char", "col", "The character whose code is the number modulo 256.",
+                plain({{Long}, String}, latin_character)});
   registry.add({"chr", "n", "The same as `char`.", plain({{Long}, String}, latin_character)});
-  registry.add({"translate", "srcCol, matching:lit, replace:lit", "Replaces characters with those at the same place in another list.",
+  registry.add({"translate", "srcCol, matching:lit, replace:lit",
+                "Replaces characters with those at the same place in another list.",
                 with_kernel({{String, String, String}, String}, translate_rows)});
-  registry.add({"levenshtein", "left, right, threshold:lit=None", "The edit distance, or -1 past a threshold.", bind_levenshtein});
+  registry.add({"levenshtein", "left, right, threshold:lit=None",
+                "The edit distance, or -1 past a threshold.", bind_levenshtein});
   registry.add({"soundex", "col", "The American Soundex code.", plain({{String}, String}, soundex)});
-  registry.add({"mask", "col, upperChar=None, lowerChar=None, digitChar=None, otherChar=None", "Hides capitals, small letters and digits.", bind_mask});
+  registry.add({"mask", "col, upperChar=None, lowerChar=None, digitChar=None, otherChar=None",
+                "Hides capitals, small letters and digits.", bind_mask});
   registry.add({"luhn_check", kSqlOnly, "Whether digits pass the Luhn check.",
                 plain({.inputs = {String}, .result = Boolean, .nullable = true}, passes_luhn_check)});
 }

@@ -16,24 +16,28 @@ class LikePattern {
     for (std::size_t at = 0; at < pattern.size();) {
       const bool escaped = pattern.substr(at).starts_with(escape);
       if (escaped) at += escape.size();
-      if (at == pattern.size()) reject(pattern, "ESC_AT_THE_END", "The escape character is not allowed to end with.");
+      if (at == pattern.size())
+        reject(pattern, "ESC_AT_THE_END", "The escape character is not allowed to end with.");
       const Text letter = pattern.substr(at, utf8::next(pattern, at) - at);
       at += letter.size();
       if (escaped && letter != "%" && letter != "_" && letter != escape)
-        reject(pattern, "ESC_IN_THE_MIDDLE", fmt::format("The escape character is not allowed to precede {}.", sql_string(letter)));
+        reject(pattern, "ESC_IN_THE_MIDDLE",
+               fmt::format("The escape character is not allowed to precede {}.", sql_string(letter)));
       if (!escaped && letter == "%") {
         stretches_.emplace_back();
       } else {
         stretches_.back() += !escaped && letter == "_" ? Text(&kAnyCharacter, 1) : letter;
       }
     }
-    literal_ = std::ranges::none_of(stretches_, [](const std::string& stretch) { return stretch.contains(kAnyCharacter); });
+    literal_ = std::ranges::none_of(
+        stretches_, [](const std::string& stretch) { return stretch.contains(kAnyCharacter); });
   }
 
   [[nodiscard]] bool matches(Text text) const {
     std::size_t at = match_at(text, 0, stretches_.front());
     if (at == Text::npos || stretches_.size() == 1) return at == text.size();
-    for (std::size_t index = 1; index + 1 < stretches_.size() && at != Text::npos; ++index) at = find(text, at, stretches_[index]);
+    for (std::size_t index = 1; index + 1 < stretches_.size() && at != Text::npos; ++index)
+      at = find(text, at, stretches_[index]);
     if (at == Text::npos) return false;
     if (literal_) return text.substr(at).ends_with(stretches_.back());
     const std::int64_t spare = utf8::length(text.substr(at)) - utf8::length(stretches_.back());
@@ -44,7 +48,8 @@ class LikePattern {
   static constexpr char kAnyCharacter = '\xFF';  // No UTF-8 text has this byte.
 
   [[noreturn]] static void reject(Text pattern, Text why, Text detail) {
-    fail_analysis(fmt::format("INVALID_FORMAT.{}", why), fmt::format("The format is invalid: {}. {}", sql_string(pattern), detail));
+    fail_analysis(fmt::format("INVALID_FORMAT.{}", why),
+                  fmt::format("The format is invalid: {}. {}", sql_string(pattern), detail));
   }
 
   // Both give the offset after the match.
@@ -74,7 +79,9 @@ ExprPtr bind_like(CallSite& site) {
   site.expect({String, String, String}, 1);
   const std::string escape = site.size() == 3 ? constant_text(site, 2).value_or("") : "\\";
   if (utf8::length(escape) != 1) {
-    fail_analysis("INVALID_ESCAPE_CHAR", fmt::format("`EscapeChar` should be a string literal of length one, but got \"{}\".", escape));
+    fail_analysis(
+        "INVALID_ESCAPE_CHAR",
+        fmt::format("`EscapeChar` should be a string literal of length one, but got \"{}\".", escape));
   }
   site.arguments.resize(2);
   const bool folds = site.name == "ilike";
@@ -83,13 +90,18 @@ ExprPtr bind_like(CallSite& site) {
       return text[0] + " LIKE " + text[1] + (escape == "\\" ? "" : " ESCAPE '" + escape + "'");
     };
   }
-  const Prepared<LikePattern> pattern(site, 1, [=](Text text) { return LikePattern(folds ? utf8::lower(text) : text, escape); });
+  const Prepared<LikePattern> pattern(
+      site, 1, [=](Text text) { return LikePattern(folds ? utf8::lower(text) : text, escape); });
   const auto kernel = [=](const Arguments& args) {
-    return generate_column<bool>(Boolean, args.rows, [&](std::int64_t row) {
-             if (args[0].is_null(row) || args[1].is_null(row)) return false;
-             const LikePattern& wanted = pattern.at(args, row);
-             return folds ? wanted.matches(utf8::lower(args[0].text(row))) : wanted.matches(args[0].text(row));
-           }).with_nulls_of(args[0]).with_nulls_of(args[1]);
+    return generate_column<bool>(Boolean, args.rows,
+                                 [&](std::int64_t row) {
+                                   if (args[0].is_null(row) || args[1].is_null(row)) return false;
+                                   const LikePattern& wanted = pattern.at(args, row);
+                                   return folds ? wanted.matches(utf8::lower(args[0].text(row)))
+                                                : wanted.matches(args[0].text(row));
+                                 })
+        .with_nulls_of(args[0])
+        .with_nulls_of(args[1]);
   };
   return site.scalar(Boolean, {.kernel = kernel, .can_fail = pattern.can_fail(), .variant = escape});
 }
@@ -97,7 +109,8 @@ ExprPtr bind_like(CallSite& site) {
 }  // namespace
 
 void add_like_functions(FunctionRegistry& registry) {
-  registry.add({"like", "str, pattern, escapeChar:lit=None", "Matches a pattern in which % is any text and _ any character.", bind_like});
+  registry.add({"like", "str, pattern, escapeChar:lit=None",
+                "Matches a pattern in which % is any text and _ any character.", bind_like});
   registry.add({"ilike", "str, pattern, escapeChar:lit=None", "Like `like`, in any case.", bind_like});
 }
 

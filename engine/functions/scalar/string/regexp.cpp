@@ -40,7 +40,8 @@ Binder with_regex(Signature signature, void (*append)(const RegexRow&, ColumnBui
     return bind_signature(site, actual, [regex, append, name = site.name](const Arguments& args) {
       std::optional<Matcher> matcher;
       return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
-        if (const Regex& wanted = regex.at(args, row); !matcher || matcher->regex() != wanted) matcher.emplace(wanted);
+        if (const Regex& wanted = regex.at(args, row); !matcher || matcher->regex() != wanted)
+          matcher.emplace(wanted);
         matcher->reset(args[0].text(row));
         append({args, row, args[0].text(row), *matcher, name}, out);
       });
@@ -50,10 +51,13 @@ Binder with_regex(Signature signature, void (*append)(const RegexRow&, ColumnBui
 
 ExprPtr bind_rlike(CallSite& site) {
   site.display = shown_as(to_upper(site.name));
-  return with_regex({{String, String}, Boolean}, [](const RegexRow& at, ColumnBuilder& out) { out.append(at.matcher.find()); })(site);
+  return with_regex({{String, String}, Boolean},
+                    [](const RegexRow& at, ColumnBuilder& out) { out.append(at.matcher.find()); })(site);
 }
 
-void extract_first(const RegexRow& at, ColumnBuilder& out) { out.append(at.matcher.find() ? at.chosen_group() : Text()); }
+void extract_first(const RegexRow& at, ColumnBuilder& out) {
+  out.append(at.matcher.find() ? at.chosen_group() : Text());
+}
 
 void extract_every(const RegexRow& at, ColumnBuilder& out) {
   while (at.matcher.find()) out.child().append(at.chosen_group());
@@ -71,7 +75,8 @@ void first_match(const RegexRow& at, ColumnBuilder& out) {
 }
 
 void first_match_position(const RegexRow& at, ColumnBuilder& out) {
-  out.append(static_cast<std::int32_t>(at.matcher.find() ? utf8::length(at.text.substr(0, at.matcher.begin())) + 1 : 0));
+  out.append(static_cast<std::int32_t>(
+      at.matcher.find() ? utf8::length(at.text.substr(0, at.matcher.begin())) + 1 : 0));
 }
 
 // Takes `1` or `{name}` off the front. A number has as many digits as still make a group.
@@ -121,17 +126,23 @@ void replace_matches(const RegexRow& at, ColumnBuilder& out) {
   for (; at.matcher.find(); copied = at.matcher.end()) {
     out.append_bytes(rest.substr(copied, at.matcher.begin() - copied));
     if (append_replacement(replacement, at.matcher, out)) continue;
-    fail(ErrorClass::Runtime, "INVALID_REGEXP_REPLACE",
-         fmt::format(R"(Could not perform regexp_replace for source = "{}", pattern = "{}", replacement = "{}" and position = {}.)",
-                     at.text, at.args[1].text(at.row), replacement, at.integer(3)));
+    fail(
+        ErrorClass::Runtime, "INVALID_REGEXP_REPLACE",
+        fmt::format(
+            R"(Could not perform regexp_replace for source = "{}", pattern = "{}", replacement = "{}" and position = {}.)",
+            at.text, at.args[1].text(at.row), replacement, at.integer(3)));
   }
   out.append(rest.substr(copied));
 }
 
 ExprPtr bind_regexp_replace(CallSite& site) {
-  ExprPtr bound = with_regex({.inputs = {String, String, String, Integer}, .result = String, .defaults = {1}, .can_fail = true}, replace_matches)(site);
+  ExprPtr bound = with_regex(
+      {.inputs = {String, String, String, Integer}, .result = String, .defaults = {1}, .can_fail = true},
+      replace_matches)(site);
   if (const Column position = site.constant(3); position.is_valid(0) && position.integer(0) <= 0) {
-    site.mismatch("VALUE_OUT_OF_RANGE", fmt::format("The position must be between (0, 2147483647] (current value = {}).", position.integer(0)));
+    site.mismatch("VALUE_OUT_OF_RANGE",
+                  fmt::format("The position must be between (0, 2147483647] (current value = {}).",
+                              position.integer(0)));
   }
   return bound;
 }
@@ -153,19 +164,32 @@ void split_at_matches(const RegexRow& at, ColumnBuilder& out) {
 }  // namespace
 
 void add_regexp_functions(FunctionRegistry& registry) {
-  registry.add({"rlike", "str, regexp", "Whether a Java regular expression matches anywhere.", bind_rlike, {"regexp", "regexp_like"}});
-  registry.add({"regexp_extract", "str, pattern:lit, idx:lit", "A group of the first match, or an empty string.",
-                with_regex({.inputs = {String, String, Integer}, .result = String, .defaults = {1}, .can_fail = true}, extract_first)});
+  registry.add({"rlike",
+                "str, regexp",
+                "Whether a Java regular expression matches anywhere.",
+                bind_rlike,
+                {"regexp", "regexp_like"}});
+  registry.add(
+      {"regexp_extract", "str, pattern:lit, idx:lit", "A group of the first match, or an empty string.",
+       with_regex({.inputs = {String, String, Integer}, .result = String, .defaults = {1}, .can_fail = true},
+                  extract_first)});
   registry.add({"regexp_extract_all", "str, regexp, idx:lit=None", "A group of each match.",
-                with_regex({.inputs = {String, String, Integer}, .result = DataType::array(String), .defaults = {1}, .can_fail = true}, extract_every)});
-  registry.add({"regexp_replace", "string, pattern:lit, replacement:lit", "Replaces each match; $1 stands for a group.", bind_regexp_replace});
-  registry.add({"regexp_count", "str, regexp", "The number of matches.", with_regex({{String, String}, Integer}, count_matches)});
+                with_regex({.inputs = {String, String, Integer},
+                            .result = DataType::array(String),
+                            .defaults = {1},
+                            .can_fail = true},
+                           extract_every)});
+  registry.add({"regexp_replace", "string, pattern:lit, replacement:lit",
+                "Replaces each match; $1 stands for a group.", bind_regexp_replace});
+  registry.add({"regexp_count", "str, regexp", "The number of matches.",
+                with_regex({{String, String}, Integer}, count_matches)});
   registry.add({"regexp_substr", "str, regexp", "The first match, or NULL.",
                 with_regex({.inputs = {String, String}, .result = String, .nullable = true}, first_match)});
   registry.add({"regexp_instr", "str, regexp, idx:lit=None", "Where the first match starts, or 0.",
                 with_regex({{String, String, Integer}, Integer, {0}}, first_match_position)});
-  registry.add({"split", "str, pattern:lit, limit=-1", "The parts between matches, up to a limit.",
-                with_regex({{String, String, Integer}, DataType::array(String, false), {-1}}, split_at_matches)});
+  registry.add(
+      {"split", "str, pattern:lit, limit=-1", "The parts between matches, up to a limit.",
+       with_regex({{String, String, Integer}, DataType::array(String, false), {-1}}, split_at_matches)});
 }
 
 }  // namespace firedrill::scalars

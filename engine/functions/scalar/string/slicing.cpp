@@ -25,8 +25,11 @@ ExprPtr bind_substring(CallSite& site) {
   add_defaults(site, 2, {integer_literal(INT32_MAX)});
   site.coerce(0, {String, Binary});
   for (const std::size_t index : {1, 2}) site.coerce(index, Integer);
-  return site.scalar(site.type(0), site.type(0).is(String) ? row_kernel<Text, int, int>([](Text text, int position, int length) { return slice<true>(text, position, length); })
-                                                           : kernel_of(slice<false>));
+  return site.scalar(site.type(0), site.type(0).is(String)
+                                       ? row_kernel<Text, int, int>([](Text text, int position, int length) {
+                                           return slice<true>(text, position, length);
+                                         })
+                                       : kernel_of(slice<false>));
 }
 
 ExprPtr bind_left(CallSite& site) {
@@ -34,12 +37,15 @@ ExprPtr bind_left(CallSite& site) {
   return site.defined_as(call_at(site, "substring", {site[0], integer_literal(1), site[1]}));
 }
 
-Text rightmost(Text text, std::int32_t length) { return length <= 0 ? Text() : slice<true>(text, -length, INT32_MAX); }
+Text rightmost(Text text, std::int32_t length) {
+  return length <= 0 ? Text() : slice<true>(text, -length, INT32_MAX);
+}
 
 template <bool kCharacters>
 std::string overlay(Text text, Text patch, std::int32_t position, std::int32_t length) {
   if (length < 0) length = static_cast<std::int32_t>(kCharacters ? utf8::length(patch) : std::ssize(patch));
-  return fmt::format("{}{}{}", slice<kCharacters>(text, 1, position - 1), patch, slice<kCharacters>(text, position + length, INT32_MAX));
+  return fmt::format("{}{}{}", slice<kCharacters>(text, 1, position - 1), patch,
+                     slice<kCharacters>(text, position + length, INT32_MAX));
 }
 
 ExprPtr bind_overlay(CallSite& site) {
@@ -63,7 +69,9 @@ Text split_part(Text text, Text delimiter, std::int32_t number) {
     fail(ErrorClass::Runtime, "INVALID_INDEX_OF_ZERO",
          "The index 0 is invalid. An index shall be either < 0 or > 0 (the first element has index 1).");
   }
-  const auto next = [&](std::size_t from) { return delimiter.empty() ? Text::npos : text.find(delimiter, from); };
+  const auto next = [&](std::size_t from) {
+    return delimiter.empty() ? Text::npos : text.find(delimiter, from);
+  };
   std::int64_t skipped = number > 0 ? number - 1 : std::int64_t{number} + 1;
   if (number < 0) {
     for (std::size_t at = next(0); at != Text::npos; at = next(at + delimiter.size())) ++skipped;
@@ -74,7 +82,8 @@ Text split_part(Text text, Text delimiter, std::int32_t number) {
 
 template <bool kLeading, bool kTrailing>
 Text strip(Text letters, Text text) {
-  while (kLeading && !text.empty() && letters.contains(text.substr(0, utf8::next(text, 0)))) text.remove_prefix(utf8::next(text, 0));
+  while (kLeading && !text.empty() && letters.contains(text.substr(0, utf8::next(text, 0))))
+    text.remove_prefix(utf8::next(text, 0));
   while (kTrailing && !text.empty()) {
     std::size_t last = text.size() - 1;
     while (last > 0 && (text[last] & 0xC0) == 0x80) --last;
@@ -97,7 +106,11 @@ ExprPtr bind_trim(CallSite& site) {
   site.expect({String, String}, 1);
   if (site.size() == 1) return site.scalar(String, kernel_of(strip_spaces<kLeading, kTrailing>));
   site.display = [](std::span<const std::string> text) {
-    return fmt::format("TRIM({} {} FROM {})", !kTrailing ? "LEADING" : !kLeading ? "TRAILING" : "BOTH", text[0], text[1]);
+    return fmt::format("TRIM({} {} FROM {})",
+                       !kTrailing  ? "LEADING"
+                       : !kLeading ? "TRAILING"
+                                   : "BOTH",
+                       text[0], text[1]);
   };
   return site.scalar(String, kernel_of(strip<kLeading, kTrailing>));
 }
@@ -131,7 +144,9 @@ ExprPtr bind_locate(CallSite& site) {
     }
     return out.finish();
   };
-  return site.scalar(Integer, {.kernel = kernel, .nulls = site[0]->nullable || site[1]->nullable ? Nulls::WhenAnyIs : Nulls::Never});
+  return site.scalar(
+      Integer,
+      {.kernel = kernel, .nulls = site[0]->nullable || site[1]->nullable ? Nulls::WhenAnyIs : Nulls::Never});
 }
 
 std::int32_t find_in_set(Text item, Text list) {
@@ -148,34 +163,50 @@ Binder text_test(bool (*test)(Text, Text)) {
   return [test](CallSite& site) {
     site.expect_count(2);
     if (!site.type(0).is(Binary) || !site.type(1).is(Binary)) site.expect({String, String});
-    return site.scalar(Boolean, {.kernel = total_kernel<Text, Text>(test), .nulls = nullable_if(site.type(0).is(Binary))});
+    return site.scalar(
+        Boolean, {.kernel = total_kernel<Text, Text>(test), .nulls = nullable_if(site.type(0).is(Binary))});
   };
 }
 
 }  // namespace
 
 void add_slicing_functions(FunctionRegistry& registry) {
-  registry.add({"substring", "str, pos, len", "Some characters from a position; a negative one counts from the end.", bind_substring});
+  registry.add({"substring", "str, pos, len",
+                "Some characters from a position; a negative one counts from the end.", bind_substring});
   registry.add({"substr", "str, pos, len=None", "The same as `substring`.", bind_substring});
   registry.add({"left", "str, len", "The first characters.", bind_left});
-  registry.add({"right", "str, len", "The last characters.", plain({.inputs = {String, Integer}, .result = String, .nullable = true}, rightmost)});
-  registry.add({"overlay", "src, replace, pos, len=-1", "Writes one string over part of another.", bind_overlay});
-  registry.add({"substring_index", "str, delim:lit, count:lit", "What comes before the nth delimiter, or after it if n is negative.",
+  registry.add({"right", "str, len", "The last characters.",
+                plain({.inputs = {String, Integer}, .result = String, .nullable = true}, rightmost)});
+  registry.add(
+      {"overlay", "src, replace, pos, len=-1", "Writes one string over part of another.", bind_overlay});
+  registry.add({"substring_index", "str, delim:lit, count:lit",
+                "What comes before the nth delimiter, or after it if n is negative.",
                 plain({{String, String, Integer}, String}, up_to_delimiter)});
-  registry.add({"split_part", "src, delimiter, partNum", "The nth part between delimiters.",
-                plain({.inputs = {String, String, Integer}, .result = String, .nullable = true, .can_fail = true}, split_part)});
-  registry.add({"trim", "col, trim@0=None", "Removes spaces, or other characters, from both ends.", bind_trim<true, true>});
-  registry.add({"ltrim", "col, trim@0=None", "Removes spaces, or other characters, from the start.", bind_trim<true, false>});
-  registry.add({"rtrim", "col, trim@0=None", "Removes spaces, or other characters, from the end.", bind_trim<false, true>});
+  registry.add(
+      {"split_part", "src, delimiter, partNum", "The nth part between delimiters.",
+       plain({.inputs = {String, String, Integer}, .result = String, .nullable = true, .can_fail = true},
+             split_part)});
+  registry.add({"trim", "col, trim@0=None", "Removes spaces, or other characters, from both ends.",
+                bind_trim<true, true>});
+  registry.add({"ltrim", "col, trim@0=None", "Removes spaces, or other characters, from the start.",
+                bind_trim<true, false>});
+  registry.add({"rtrim", "col, trim@0=None", "Removes spaces, or other characters, from the end.",
+                bind_trim<false, true>});
   registry.add({"btrim", "str, trim=None", "Like `trim`, with the characters second.", bind_btrim});
-  registry.add({"locate", "substr:lit, str, pos:lit=1", "Where a substring first occurs from a position on, or 0.", bind_locate});
+  registry.add({"locate", "substr:lit, str, pos:lit=1",
+                "Where a substring first occurs from a position on, or 0.", bind_locate});
   registry.add({"position", "substr, str, start=None", "The same as `locate`.", bind_locate});
-  registry.add({"instr", "str, substr:lit", "Where a substring first occurs, or 0.",
-                plain({{String, String}, Integer}, +[](Text text, Text part) { return locate(part, text, 1); })});
-  registry.add({"find_in_set", "str, str_array", "The place of a string in a comma-separated list, or 0.", plain({{String, String}, Integer}, find_in_set)});
-  registry.add({"contains", "left, right", "Whether a string has a substring.", text_test([](Text text, Text part) { return text.contains(part); })});
-  registry.add({"startswith", "str, prefix", "Whether a string has a prefix.", text_test([](Text text, Text part) { return text.starts_with(part); })});
-  registry.add({"endswith", "str, suffix", "Whether a string has a suffix.", text_test([](Text text, Text part) { return text.ends_with(part); })});
+  registry.add(
+      {"instr", "str, substr:lit", "Where a substring first occurs, or 0.",
+       plain({{String, String}, Integer}, +[](Text text, Text part) { return locate(part, text, 1); })});
+  registry.add({"find_in_set", "str, str_array", "The place of a string in a comma-separated list, or 0.",
+                plain({{String, String}, Integer}, find_in_set)});
+  registry.add({"contains", "left, right", "Whether a string has a substring.",
+                text_test([](Text text, Text part) { return text.contains(part); })});
+  registry.add({"startswith", "str, prefix", "Whether a string has a prefix.",
+                text_test([](Text text, Text part) { return text.starts_with(part); })});
+  registry.add({"endswith", "str, suffix", "Whether a string has a suffix.",
+                text_test([](Text text, Text part) { return text.ends_with(part); })});
 }
 
 }  // namespace firedrill::scalars
