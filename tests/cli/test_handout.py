@@ -15,8 +15,8 @@ SMALL = """
       hints: [A nudge.]
       vary: {minutes: {between: [10, 500]}}
       questions:
-        - {id: long, ask: How long?, answer: run.duration, tolerance: 10%}
-        - {id: task, ask: Which task?, answer: "run.tasks[0].task_key"}
+        - {id: long, ask: "How long?", answer: run.duration, tolerance: 10%}
+        - {id: task, ask: "Which task?", answer: "run.tasks[0].task_key"}
         - id: pick
           ask: Which?
           multiple: true
@@ -123,7 +123,7 @@ def test_programs_and_modules_go_along_but_the_solution_does_not(handout, firedr
         program: {file: job.py}
         python_path: [.]
         variants: {mended: {program: {file: mended.py}}}
-        exercise: {questions: [{id: line, ask: Where?, answer: error.line}]}
+        exercise: {questions: [{id: line, ask: "Where?", answer: error.line}]}
         """,
     )
     assert [name for name in names(handout("files.yaml")) if name.endswith(".py")] == ["helper.py", "job.py"]

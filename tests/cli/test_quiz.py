@@ -27,7 +27,7 @@ EXERCISE = """
       hints: [First nudge., Second nudge.]
       vary: {word: {choice: [ash, birch, cedar, elm, fir, oak]}}
       questions:
-        - {id: line, ask: Which line?, answer: error.line, why: SECRET action}
+        - {id: line, ask: "Which line?", answer: error.line, why: SECRET action}
         - id: cause
           ask: Why?
           choices:
@@ -98,7 +98,7 @@ def test_an_exam_mixes_topics_and_holds_back_hints_and_marks(quiz, firedrill):
         firedrill.write(
             f"pool/{name}.yaml",
             "{jobs: {j: {tasks: [{task_key: t, takes: 1m}]}},"
-            " exercise: {hints: [nudge], questions: [{id: n, ask: How many?, answer: size(runs)}]}}",
+            " exercise: {hints: [nudge], questions: [{id: n, ask: How many, answer: size(runs)}]}}",
         )
     papers = [quiz("pool", "--exam", 2, "--seed", seed, typed="hint\n1\n7\n") for seed in (0, 0, 1, 2, 3)]
     drawn = [re.findall(r"Ticket: (\w+)", paper) for paper in papers]

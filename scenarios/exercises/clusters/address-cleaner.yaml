@@ -20,7 +20,8 @@ expect:
 
 exercise:
   ticket: The address job failed today with no change on our side. Last week's log shows postcodes 2.8.1 being installed.
-  hints: [Which version was installed this time, and who chose it?]
+  hints:
+    - Which version was installed this time, and who chose it?
   questions:
     - {id: version, ask: "Which version of postcodes did the task get?", answer: "filter(clusters[0].libraries, l -> l.name = 'postcodes')[0].version"}
     - id: fix

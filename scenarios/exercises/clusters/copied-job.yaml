@@ -10,7 +10,8 @@ expect:
 
 exercise:
   ticket: A job was copied from a workspace that is being closed. It fails at once, every time.
-  hints: [Read the cluster's termination reason.]
+  hints:
+    - Read the cluster's termination reason.
   questions:
     - {id: code, ask: "What is the cluster's termination code?", answer: "clusters[0].termination_code"}
     - id: cause

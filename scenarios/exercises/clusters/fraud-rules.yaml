@@ -17,7 +17,9 @@ expect:
 
 exercise:
   ticket: The fraud job has failed since Monday, a few minutes after each start. Security requires certificates and metrics on every node.
-  hints: [What runs on a node before Spark does?, Each script has a log of its own.]
+  hints:
+    - What runs on a node before Spark does?
+    - Each script has a log of its own.
   vary: {status: {choice: ["1", "2", "22", "100"]}}
   questions:
     - {id: script, ask: "Which script is at fault?", answer: "filter(clusters[0].init_scripts, s -> s.exit_code != 0)[0].path"}

@@ -34,7 +34,8 @@ expect:
 
 exercise:
   ticket: Someone sped up the picking report after reading about joins. It now fails, although it never collects anything.
-  hints: [Which way does a table travel when it is broadcast?]
+  hints:
+    - Which way does a table travel when it is broadcast?
   questions:
     - {id: line, ask: "At which line does the traceback end?", answer: error.line}
     - id: cause

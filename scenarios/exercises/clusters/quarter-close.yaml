@@ -11,7 +11,9 @@ expect:
 
 exercise:
   ticket: The cluster was enlarged for the end of the quarter. Since then the job has failed with no output and no traceback.
-  hints: [Did the program start?, Read the cluster's termination reason. The driver counts too.]
+  hints:
+    - Did the program start?
+    - Read the cluster's termination reason. The driver counts too.
   vary: {workers: {between: [10, 24]}}
   questions:
     - {id: code, ask: "What is the cluster's termination code?", answer: "clusters[0].termination_code"}

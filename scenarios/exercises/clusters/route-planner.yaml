@@ -11,7 +11,8 @@ expect:
 
 exercise:
   ticket: The route planner failed before dawn. Its definition has not changed in months, and other teams' jobs are running.
-  hints: [Read the cluster's events.]
+  hints:
+    - Read the cluster's events.
   vary: {type: {choice: [i3.xlarge, i3.2xlarge, c5d.2xlarge]}}
   questions:
     - {id: type, ask: "Which node type was asked for?", answer: "clusters[0].node_type"}

@@ -28,7 +28,9 @@ expect:
 
 exercise:
   ticket: The survey script worked on the pilot's data. On the full survey it stops responding and then fails. More workers have been requested.
-  hints: [Was any executor lost?, How much of what line 2 fetches does line 3 need?]
+  hints:
+    - Was any executor lost?
+    - How much of what line 2 fetches does line 3 need?
   vary: {rows: {between: [40e6, 60e6]}}
   questions:
     - {id: line, ask: "At which line does it fail?", answer: error.line}

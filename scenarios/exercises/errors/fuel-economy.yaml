@@ -43,7 +43,7 @@ exercise:
       same_output: try-divide
       require: [run.result = 'SUCCESS']
       solution: try-divide
-      false_fixes: {more-attempts: the run ends FAILED, drop-the-trip: "it has 9,999 rows"}
+      false_fixes: {more-attempts: the run ends FAILED, drop-the-trip: "has 9,999 rows"}
 
 variants:
   try-divide:

@@ -24,7 +24,8 @@ expect:
 
 exercise:
   ticket: The summary for May does not appear. The people who upload the visits say that May is there.
-  hints: [What does read() do before it returns?]
+  hints:
+    - What does read() do before it returns?
   questions:
     - {id: line, ask: "At which line does the traceback end?", answer: error.line}
     - id: cause

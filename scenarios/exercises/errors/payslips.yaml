@@ -43,7 +43,7 @@ exercise:
       same_output: spelled-right
       require: [run.result = 'SUCCESS']
       solution: spelled-right
-      false_fixes: {without-the-rate: its values differ}
+      false_fixes: {without-the-rate: output is not the same}
 
 variants:
   spelled-right:

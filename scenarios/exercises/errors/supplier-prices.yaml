@@ -22,7 +22,8 @@ expect:
 
 exercise:
   ticket: Twelve suppliers each upload a price list overnight. Today's import failed, and a second try did too.
-  hints: [Does the message blame a value or a file?]
+  hints:
+    - Does the message blame a value or a file?
   vary: {file: {between: [1, 11]}}
   questions:
     - {id: line, ask: "At which line does the traceback end?", answer: error.line}

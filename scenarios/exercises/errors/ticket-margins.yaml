@@ -24,7 +24,8 @@ expect:
 
 exercise:
   ticket: The job counts its result as a safety check before it writes. The check passed, and the job failed all the same.
-  hints: [Which columns does a count need?]
+  hints:
+    - Which columns does a count need?
   questions:
     - {id: line, ask: "At which line does the traceback end?", answer: error.line}
     - id: lazy

@@ -28,7 +28,9 @@ expect:
 
 exercise:
   ticket: The audit summary used to be quick. Nobody remembers a change, or a day on which it got worse.
-  hints: [Is it a slope or a step?, How much of the trail does each run read?]
+  hints:
+    - Is it a slope or a step?
+    - How much of the trail does each run read?
   questions:
     - {id: now, ask: "How long did the last run take?", answer: run.duration, tolerance: 10%}
     - id: shape

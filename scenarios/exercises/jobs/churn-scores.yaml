@@ -16,7 +16,8 @@ expect:
 
 exercise:
   ticket: The scoring job failed after more than half an hour. A colleague proposes ten retries in place of two.
-  hints: [Compare the errors of the attempts.]
+  hints:
+    - Compare the errors of the attempts.
   questions:
     - {id: attempts, ask: "How many attempts were made?", answer: size(tasks.score.attempts)}
     - id: more

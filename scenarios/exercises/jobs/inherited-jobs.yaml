@@ -32,7 +32,8 @@ expect:
 
 exercise:
   ticket: You have inherited three jobs, and a fourth that queries their history. Your manager asks where to start.
-  hints: [The last run prints a table. Divide before you compare.]
+  hints:
+    - The last run prints a table. Divide before you compare.
   questions:
     - {id: fragile, ask: "Which job fails most often?", answer: "filter(runs, r -> r.result = 'FAILED')[0].job"}
     - id: rate

@@ -19,7 +19,9 @@ expect:
 
 exercise:
   ticket: Sales say that the dashboard is stale when they arrive at seven. No alert has fired, and no run has failed.
-  hints: [One run cannot tell you what is normal., Is it a slope or a step?]
+  hints:
+    - One run cannot tell you what is normal.
+    - Is it a slope or a step?
   vary:
     task: {choice: [ingest, enrich, publish]}
     minutes: {between: [60, 110]}

@@ -21,7 +21,8 @@ expect:
 
 exercise:
   ticket: The loyalty job keeps failing. The platform team is being asked whether something is wrong with the workspace.
-  hints: [In the matrix each column is a run and each row a task. Is the red a row or a column?]
+  hints:
+    - In the matrix each column is a run and each row a task. Is the red a row or a column?
   vary: {task: {choice: [award_points, expire_points]}}
   questions:
     - {id: task, ask: "Which task fails?", answer: "run.blockers[0]"}

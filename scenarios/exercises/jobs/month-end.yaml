@@ -18,7 +18,9 @@ expect:
 
 exercise:
   ticket: A new colleague saw that two tasks of the ledger job did not run, and asks whether to repair it.
-  hints: [Compare the result of the grey tasks with UPSTREAM_FAILED., What does each of them depend on?]
+  hints:
+    - Compare the result of the grey tasks with UPSTREAM_FAILED.
+    - What does each of them depend on?
   vary: {day: {choice: ["1", "9", "23"]}}
   questions:
     - id: grey

@@ -33,7 +33,9 @@ expect:
 
 exercise:
   ticket: The refund job failed, was repaired with a corrected parameter, and is green. Finance says that the ledger is wrong.
-  hints: [How far had the first attempt come when it failed?, What does running line 2 twice do?]
+  hints:
+    - How far had the first attempt come when it failed?
+    - What does running line 2 twice do?
   vary: {rows: {between: [1000, 3000]}}
   questions:
     - {id: booked, ask: "How many rows does the ledger have?", answer: "int(regexp_extract(tasks.check.stdout, '([0-9]+) booked'))"}

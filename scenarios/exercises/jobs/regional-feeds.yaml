@@ -21,7 +21,8 @@ expect:
 
 exercise:
   ticket: The combined feed is empty this morning, although the job's last task is green.
-  hints: [A blocker is a failed task with no failed task above it. There may be several.]
+  hints:
+    - A blocker is a failed task with no failed task above it. There may be several.
   questions:
     - {id: blockers, points: 2, ask: "Name every task that blocks this run.", answer: run.blockers}
     - id: green

@@ -27,7 +27,8 @@ expect:
 
 exercise:
   ticket: Three reports with three owners all failed this morning. Each owner is now searching their own code.
-  hints: [What do the three tasks share?]
+  hints:
+    - What do the three tasks share?
   questions:
     - {id: failed, ask: "How many tasks failed in the last run?", answer: size(run.blockers)}
     - id: where

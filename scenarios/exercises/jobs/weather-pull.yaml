@@ -18,7 +18,9 @@ expect:
 
 exercise:
   ticket: On some mornings there is no forecast. Whoever notices starts the job again, and then it usually works.
-  hints: [Is it always the same task and the same error?, Would the same attempt fail a minute later?]
+  hints:
+    - Is it always the same task and the same error?
+    - Would the same attempt fail a minute later?
   questions:
     - {id: failures, ask: "How many runs failed?", answer: "size(filter(runs, r -> r.result = 'FAILED'))"}
     - id: kind

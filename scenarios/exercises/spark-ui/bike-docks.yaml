@@ -20,7 +20,8 @@ expect:
 
 exercise:
   ticket: A colleague expected 200 output files from this job and fears that data has been lost.
-  hints: [How large is the shuffle that the last stage reads?]
+  hints:
+    - How large is the shuffle that the last stage reads?
   questions:
     - {id: tasks, ask: "How many tasks did the last stage have?", answer: "size(element_at(stages, -1).tasks)"}
     - id: reason

@@ -21,7 +21,8 @@ expect:
 
 exercise:
   ticket: Counting four thousand door swipes takes longer on the cluster than in a spreadsheet.
-  hints: [How many tasks are there for how many rows?]
+  hints:
+    - How many tasks are there for how many rows?
   questions:
     - {id: tasks, ask: "How many tasks does the largest stage have?", answer: "array_max(transform(stages, s -> size(s.tasks)))"}
     - id: cause

@@ -37,7 +37,9 @@ expect:
 
 exercise:
   ticket: Both outputs of this job shuffle the same table by the same column. One is ready quickly and the other is not.
-  hints: [Count the tasks of the stage that joins. There were 64 partitions., Could two tasks each rank half of an arena?]
+  hints:
+    - Count the tasks of the stage that joins. There were 64 partitions.
+    - Could two tasks each rank half of an arena?
   vary: {rows: {between: [150e6, 250e6]}}
   questions:
     - {id: line, ask: "Which line started the slowest stage?", answer: "int(regexp_extract(slowest_stage.name, ':([0-9]+)'))"}

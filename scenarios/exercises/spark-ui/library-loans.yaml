@@ -29,7 +29,8 @@ expect:
 
 exercise:
   ticket: A reviewer noticed that the plan which the job prints is not the one that its stages show, and wants to know which is wrong.
-  hints: [When does Spark first know how many books pass the filter?]
+  hints:
+    - When does Spark first know how many books pass the filter?
   questions:
     - id: planned
       ask: Which join operator did explain() print?

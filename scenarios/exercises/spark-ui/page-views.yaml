@@ -25,7 +25,8 @@ expect:
 
 exercise:
   ticket: The result has three rows, but the job moves gigabytes between the workers.
-  hints: [A stage ends where rows are shuffled. Which line causes each boundary?]
+  hints:
+    - A stage ends where rows are shuffled. Which line causes each boundary?
   questions:
     - id: shuffles
       ask: How many stages write shuffle data?

@@ -23,7 +23,9 @@ expect:
 
 exercise:
   ticket: The longest task of the index job is far above the median. A colleague has started to salt the keys.
-  hints: [Do the slow tasks read more than the others?, Where did they run?]
+  hints:
+    - Do the slow tasks read more than the others?
+    - Where did they run?
   vary: {executor: {between: [0, 3]}}
   questions:
     - id: cause

@@ -30,7 +30,9 @@ expect:
 
 exercise:
   ticket: The job only adds the shop's name to each receipt, yet the network team has noticed it.
-  hints: [Compare the shuffle write of the two stages that read., Which side has to move for the rows to meet?]
+  hints:
+    - Compare the shuffle write of the two stages that read.
+    - Which side has to move for the rows to meet?
   vary: {rows: {between: [600e6, 900e6]}}
   questions:
     - {id: moved, ask: "What is the largest total shuffle write of a stage?", answer: array_max(stages.shuffle_write_bytes.total), tolerance: 5%}
