@@ -156,7 +156,23 @@ void Story::stage_progressed(const std::string& task, int stage, double progress
 
 void Story::run_ended(const std::string& job) {
   report_progress(job, std::nullopt, 1);
-  fire_where<trigger::AfterRun>([&](const auto& after) { return names_or_any(after.job, job); });
+  const std::deque<RunRecord>& runs = workspace_.record.runs;
+  for (Armed& armed : events_) {
+    const auto* after = std::get_if<trigger::AfterRun>(&armed.event->trigger);
+    if (after == nullptr || !names_or_any(after->job, job)) continue;
+    // Once for each run, however often it is repaired; and never so often that events feed on their own runs.
+    const std::int64_t ended = std::ranges::count_if(runs, [&](const RunRecord& run) {
+      return run.job == job && !run.tasks.empty() && (run.ended || !run.repairs.empty());
+    });
+    const std::int64_t prompted = std::ranges::count(runs, std::optional<std::int64_t>(), &RunRecord::parent) - sequels_;
+    if (armed.times >= std::min(ended, prompted)) continue;
+    ++armed.times;
+    armed.fired = true;
+    loop_.post([this, &action = armed.event->action] {
+      sequels_ += std::holds_alternative<action::StartRun>(action) ? 1 : 0;
+      apply(action);
+    });
+  }
 }
 
 void Story::executors_started() {

@@ -21,6 +21,7 @@ class Story final : private Workspace::Observer {
     const Event* event;
     bool fired = false;
     Timer timer;
+    std::int64_t times = 0;  // Counted for `after_run`.
   };
 
   [[nodiscard]] std::vector<int> watched_lines(const std::string& task) const override;
@@ -43,6 +44,7 @@ class Story final : private Workspace::Observer {
   EventLoop& loop_ = workspace_.loop;
   std::vector<Armed> events_;
   std::vector<const Action*> deferred_;
+  std::int64_t sequels_ = 0;  // Runs that `after_run` events have started.
   JobService jobs_{workspace_};
 };
 

@@ -19,7 +19,7 @@ constexpr int kMaxConcurrentRuns = 1000;
 yaml::Keys job_keys() {
   return with_watch_keys({"name", "tasks", "parameters", "job_clusters", "environments",
                           "max_concurrent_runs", "queue", "schedule", "trigger", "continuous", "run_as",
-                          "tags", "performance_target",
+                          "tags", "performance_target", "triggers", "environment_variables",
                           // These mean nothing here.
                           "description", "permissions", "git_source", "format", "edit_mode", "deployment",
                           "budget_policy_id", "usage_policy_id", "parent_path", "lifecycle"});
@@ -175,6 +175,10 @@ JobSpec JobReader::read_job(const std::string& key) {
   if (const auto* queue = fields.find("queue"))
     job.queue = yaml::read_flag(yaml::Fields(*queue, "the queue", {"enabled"}).need("enabled"));
   job.watch = read_watch(fields);
+  for (const char* unmodelled : {"triggers", "environment_variables"}) {
+    std::string notice = fmt::format("The '{}' of {} are not modelled.", unmodelled, key);
+    if (fields.find(unmodelled) != nullptr && !std::ranges::contains(simulation_.notices, notice)) simulation_.notices.push_back(std::move(notice));
+  }
   read_job_clusters(fields, job);
   job.tasks = read_tasks(fields.need("tasks"), {*code_, keys_, job, compute_});
   read_job_triggers(fields, simulation_, job);

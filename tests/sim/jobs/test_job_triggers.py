@@ -95,3 +95,18 @@ def test_a_partition_arrives_each_midnight_and_events_touch_the_newest(scenario)
     assert dates == ("2024-02-27", "2024-02-28", "2024-02-29", "2024-03-01")
     assert len(set(counts)) > 1 and all(800 <= int(count) <= 1200 for count in counts)
     assert texts == ("good", "good", "good", "bad")
+
+
+def test_after_run_follows_each_run_and_does_not_feed_on_itself(scenario):
+    record = scenario("""
+        until: 2h
+        jobs:
+          a: {trigger: {periodic: {interval: 1, unit: HOURS}}, tasks: [{task_key: t, takes: 1m}]}
+          b: {tasks: [{task_key: t, takes: 1m}]}
+        events:
+          - flaky: {job: a, probability: 1}
+          - {after_run: a, repair: a}
+          - {after_run: a, run: b}
+          - {after_run: b, run: b}
+    """).record()
+    assert [(run["job"], len(run["repairs"])) for run in record["runs"]] == [("a", 1), ("b", 0), ("b", 0)] * 2
