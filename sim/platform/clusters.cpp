@@ -20,7 +20,9 @@ Cluster* Clusters::shared(const std::string& key) {
 }
 
 Cluster& Clusters::create(ClusterSpec spec, std::optional<std::int64_t> run) {
-  for (const ClusterEdit& change : edits_[spec.key]) change(spec);
+  if (!spec.serverless_start) {
+    for (const ClusterEdit& change : edits_[spec.key]) change(spec);
+  }
   keep_notices(spec);
   ClusterRecord& record = record_.clusters.emplace_back();
   record.id = static_cast<int>(clusters_.size());
@@ -50,7 +52,7 @@ void Clusters::terminate_all() {
 void Clusters::edit(const std::string& key, const ClusterEdit& change, bool restart) {
   edits_[key].push_back(change);
   for (Cluster& cluster : clusters_) {
-    if (cluster.spec().key != key || cluster.terminated()) continue;
+    if (cluster.spec().key != key || cluster.spec().serverless_start || cluster.terminated()) continue;
     cluster.edit(change);
     keep_notices(cluster.spec());
     if (restart) cluster.restart();

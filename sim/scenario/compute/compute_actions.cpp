@@ -7,24 +7,42 @@
 
 #include "sim/platform/clusters.hpp"
 #include "sim/scenario/compute/context.hpp"
+#include "sim/scenario/jobs/task_reader.hpp"
 
 namespace firedrill::sim {
 namespace {
 
+bool uses_default_cluster(const Simulation& simulation) {
+  const auto runs_on_it = [&](const TaskSpec* task) {
+    if (task->compute)
+      return task->compute->scope == Compute::Scope::Shared &&
+             task->compute->key == simulation.clusters.front().key;
+    const auto* code = std::get_if<task::Code>(&task->work);
+    return code != nullptr && (code->program || !task->libraries.empty());
+  };
+  return std::ranges::any_of(
+      simulation.jobs, [&](const JobSpec& job) { return std::ranges::any_of(all_tasks(job), runs_on_it); });
+}
+
 struct ComputeRequest {
   ComputeRequest(const yaml::Node& node, const EventScope& scope)
-      : value(without_key(node, "cluster")), target(scope.cluster), context(scope.compute.context()) {}
+      : value(without_key(node, "cluster")),
+        target(scope.cluster),
+        context(scope.compute.context()),
+        simulation(scope.simulation) {}
 
   yaml::Node value;          // Without `cluster`.
   const yaml::Node* target;  // The value's `cluster`, or else the event's.
   const ComputeContext& context;
+  const Simulation& simulation;
 
-  // With none named, it is the default one, unless only the jobs describe clusters.
+  // With none named, it is the default one, unless nothing describes or uses that.
   [[nodiscard]] std::string cluster() const {
     yaml::Keys keys = context.shared_keys;
     keys.insert(keys.end(), context.job_cluster_keys.begin(), context.job_cluster_keys.end());
     if (target != nullptr) return keys[read_name_among(*target, keys, "cluster")];
-    if (context.describes_default || keys.size() == 1) return keys.front();
+    if (context.describes_default || keys.size() == 1 || uses_default_cluster(simulation))
+      return keys.front();
     if (keys.size() == 2) return keys.back();
     reject(value.place,
            fmt::format("there are several clusters; add 'cluster:' with one of {}", fmt::join(keys, ", ")));
@@ -80,7 +98,6 @@ Action read_remove_library(const yaml::Node& node, EventScope& scope) {
     for (const Library& library : read_library(value, request.context))
       names.push_back(library.requirement.name);
   }
-  const std::string key = request.cluster();
   const auto is_named = [names](const Library& library) {
     return std::ranges::any_of(names, [&](const std::string& name) {
       const Requirement& had = library.requirement;
@@ -88,9 +105,12 @@ Action read_remove_library(const yaml::Node& node, EventScope& scope) {
              (!name.empty() && library.source == name);
     });
   };
-  return request.editing(
-      fmt::format("remove {} from", fmt::join(names, ", ")),
-      [is_named](ClusterSpec& spec) { std::erase_if(spec.libraries, is_named); }, false);
+  const std::string listed = fmt::format("{}", fmt::join(names, ", "));
+  const auto remove = [is_named, listed](ClusterSpec& spec) {
+    if (std::erase_if(spec.libraries, is_named) > 0) return;
+    spec.notices["libraries"] = fmt::format("Cluster {} had no library {} to remove.", spec.key, listed);
+  };
+  return request.editing(fmt::format("remove {} from", listed), remove, false);
 }
 
 Action read_set_script(const yaml::Node& node, EventScope& scope) {
