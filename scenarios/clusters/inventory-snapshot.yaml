@@ -33,7 +33,7 @@ data:
 
 jobs:
   inventory_snapshot:
-    schedule: {quartz_cron_expression: 0 30 3 ? * MON, timezone_id: UTC}
+    schedule: {quartz_cron_expression: "0 30 3 ? * MON", timezone_id: UTC}
     tasks:
       - {task_key: extract_erp, takes: 90m}
       - task_key: load_stock

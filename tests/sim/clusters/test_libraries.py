@@ -44,7 +44,7 @@ def test_requirements_files_name_one_another(scenario):
         "deps/base.txt": "KIT==1.0  # old\n",
     }
     assert story(scenario, "import kit; print(kit.V)", "deps/all.txt", files=files).output() == "1\n"
-    files["deps/base.txt"] = "\nkit=1\n"
+    files["deps/base.txt"] = "app\nkit=1\n"
     assert (
         "base.txt:2:1: 'kit=1' is not a requirement"
         in story(scenario, "pass", "deps/all.txt", files=files).rejection()
