@@ -72,7 +72,9 @@ variants:
             program: |
               scans = spark.readStream.schema("id bigint").option("maxFilesPerTrigger", 2).parquet("s3://shop/scans/")
               writer = scans.writeStream.option("checkpointLocation", "s3://state/scans").trigger(processingTime="5 minutes")
-              writer.toTable("main.bronze.scans").awaitTermination(3600)
+              query = writer.toTable("main.bronze.scans")
+              query.awaitTermination(3600)
+              query.stop()
     expect:
       - run.result = 'SUCCESS'
       - size(filter(notifications, n -> n.event = 'on_streaming_backlog_exceeded')) between 1 and 2

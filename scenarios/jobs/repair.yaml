@@ -26,7 +26,6 @@ jobs:
           day = dbutils.widgets.get("day")
           orders = spark.table("main.silver.orders").filter(F.col("date") == day)
           sales = orders.groupBy("date", "country").agg(F.sum("cents").alias("cents"))
-          spark.sql("create schema if not exists main.gold")
           sales.write.mode("overwrite").saveAsTable("main.gold.daily_sales")
           print("built", day)
       - {task_key: refresh_dashboard, depends_on: [{task_key: build_gold}], takes: 5m}
@@ -54,6 +53,7 @@ variants:
     about: A new run takes 3 hours. It also starts after midnight, so it builds the wrong day.
     events:
       - *grant
+      - run: daily_sales
       - {at: 3h, run: daily_sales}
     expect:
       - runs.result = array('FAILED', 'SUCCESS')
