@@ -1,12 +1,16 @@
 #include "lab/isolation.hpp"
 
+#include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <filesystem>
 #include <map>
 #include <memory>
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -65,6 +69,7 @@ struct Child {
   std::size_t index = 0;
   Mailbox result;
   Mailbox errors;
+  int lifeline = -1;  // A pipe that closes when it ends.
 
   [[noreturn]] void work_and_exit(std::chrono::seconds limit,
                                   const std::function<Words(std::size_t)>& work) const {
@@ -113,6 +118,7 @@ class Children {
     for (const auto& [pid, child] : running_) {
       kill(pid, SIGKILL);
       waitpid(pid, nullptr, 0);
+      close(child.lifeline);
     }
   }
 
@@ -120,20 +126,28 @@ class Children {
 
   void start(std::size_t index, const std::function<Words(std::size_t)>& work) {
     Child child{.index = index};
+    std::array<int, 2> line{};
+    require_call(pipe2(line.data(), O_CLOEXEC) == 0, "pipe");
     const pid_t pid = fork();
     require_call(pid >= 0, "fork");
     if (pid == 0) child.work_and_exit(limit_, work);
+    close(line[1]);
+    child.lifeline = line[0];
     running_.emplace(pid, std::move(child));
   }
 
+  // Not by waitpid(-1), which would also take the children of an enclosing run.
   std::pair<std::size_t, Isolated> wait_for_one() {
-    while (true) {
-      int status = 0;
-      const pid_t pid = waitpid(-1, &status, 0);
-      require_call(pid >= 0 || errno == EINTR, "waitpid");
-      if (const auto ended = running_.extract(pid))
-        return {ended.mapped().index, ended.mapped().collect(status, limit_)};
-    }
+    std::vector<pollfd> lines;
+    lines.reserve(running_.size());
+    for (const auto& [pid, child] : running_) lines.push_back({.fd = child.lifeline, .events = POLLIN});
+    while (poll(lines.data(), lines.size(), -1) < 0) require_call(errno == EINTR, "poll");
+    const auto closed = std::ranges::find_if(lines, &pollfd::revents);
+    const auto ended = running_.extract(std::next(running_.begin(), closed - lines.begin()));
+    close(closed->fd);
+    int status = 0;
+    require_call(waitpid(ended.key(), &status, 0) >= 0, "waitpid");
+    return {ended.mapped().index, ended.mapped().collect(status, limit_)};
   }
 
  private:

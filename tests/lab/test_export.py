@@ -1,5 +1,6 @@
 """`export` writes what real spark-submit needs."""
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 SHOP = """
@@ -21,13 +22,17 @@ program: |
 MODULES = {"src/rules.py": "HOT = 'k = 0'"}
 
 
+def rows_in(folder):
+    return pa.concat_tables(pq.ParquetFile(file).read() for file in folder.glob("*.parquet"))
+
+
 def test_data_has_the_faults_and_the_program_gives_the_same_answer(scenario, firedrill):
     shop = scenario(SHOP, MODULES)
     done = firedrill("export", "s.yaml", "out")
     assert done.returncode == 0, done.stderr
     assert "Left out: 1 of the events" in done.stdout
     out = shop.folder / "out"
-    orders = pq.read_table(out / "data/s3/shop/orders").to_pydict()
+    orders = rows_in(out / "data/s3/shop/orders").to_pydict()
     assert (len(orders["k"]), orders["k"].count(0), orders["qty"].count("n/a")) == (1000, 300, 1)
     assert {"spark.sql.shuffle.partitions 5", "spark.executor.instances 3"} < set(
         (out / "spark.conf").read_text().splitlines()
@@ -35,7 +40,7 @@ def test_data_has_the_faults_and_the_program_gives_the_same_answer(scenario, fir
 
     submitted = firedrill("submit", "main.py", cwd=out)
     assert submitted.stdout == shop.output() == "300\n", submitted.stderr
-    assert pq.read_table(out / "data/dbfs/out/hot").num_rows == 300
+    assert rows_in(out / "data/dbfs/out/hot").num_rows == 300
 
 
 def test_nothing_is_replaced(scenario, firedrill):

@@ -10,23 +10,19 @@ HELPER = Path(__file__).resolve().parents[2] / "python"
 
 PIPELINE = """
 from pyspark.sql import functions as F
-from shop_ids import GUEST
+from shop_ids import CUSTOMER
 
 def enrich(orders, customers):
-    is_guest = F.col("customer_id") == GUEST
-    members = orders.where(~is_guest).join(customers, "customer_id", "left")
-    return members.unionByName(orders.where(is_guest), allowMissingColumns=True)
+    return orders.join(F.broadcast(customers), CUSTOMER, "left")
 """
-SIMPLIFIED = (
-    PIPELINE[: PIPELINE.index("    is_guest")] + '    return orders.join(customers, "customer_id", "left")\n'
-)
+SIMPLIFIED = PIPELINE.replace("F.broadcast(customers)", "customers")
 
 NIGHTLY = """
 python_path: [src]
-scale: 20_000
-cluster: {num_workers: 8, spark_conf: {spark.sql.adaptive.enabled: false}}
+scale: 100_000
+cluster: {num_workers: 8, spark_conf: {spark.sql.adaptive.enabled: false, spark.sql.shuffle.partitions: 64}}
 data:
-  s3://crm/customers/: {rows: 80e6, columns: {customer_id: {sequence: 0}, country: {choice: [US, DE]}}}
+  s3://crm/customers/: {rows: 20e6, columns: {customer_id: {sequence: 0}, country: {choice: [US, DE]}}}
   s3://shop/orders/:
     rows: 4e8
     files: 40
@@ -57,7 +53,9 @@ def test_misspelt_variant():
 
 def test_change_that_brings_skew_back_fails_the_packages_own_test(firedrill):
     venv.create(firedrill.folder / ".venv", symlinks=True)
-    (next(firedrill.folder.glob(".venv/lib/*/site-packages")) / "shop_ids.py").write_text("GUEST = 0\n")
+    (next(firedrill.folder.glob(".venv/lib/*/site-packages")) / "shop_ids.py").write_text(
+        "CUSTOMER = 'customer_id'\n"
+    )
     files = {"src/sales/__init__.py": "", "nightly.yaml": NIGHTLY, "test_nightly.py": ITS_TEST}
     for name, text in files.items():
         firedrill.write(name, text)
