@@ -161,7 +161,7 @@ def test_markup_stays_text(show):
     views = visit_every_view(page)
     assert page.text(".title") == MARKUP
     assert all(MARKUP in views[view] for view in ["overview", "variants", "task", "plan"])
-    assert page.count("script") == 2
+    assert page.count("script") == 0
 
 
 def test_a_link_to_nothing_falls_back_on_what_there_is(show):

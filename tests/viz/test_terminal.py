@@ -85,7 +85,7 @@ def test_colour_and_width_follow_the_terminal(scenario, firedrill):
     narrow = on_terminal(firedrill, 50, "run", "s.yaml", NO_COLOR="1")
     assert "\x1b" not in narrow
     assert max(len(re.sub("[長い題名]", "..", line)) for line in narrow.splitlines()) <= 50
-    assert re.search("median +max", narrow)
+    assert re.search(r"median .*max\r", narrow)
 
 
 def test_suggested_commands_keep_what_changed_the_run(scenario):
