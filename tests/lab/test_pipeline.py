@@ -22,7 +22,10 @@ python_path: [src]
 scale: 100_000
 cluster: {num_workers: 8, spark_conf: {spark.sql.adaptive.enabled: false, spark.sql.shuffle.partitions: 64}}
 data:
-  s3://crm/customers/: {rows: 20e6, columns: {customer_id: {sequence: 0}, country: {choice: [US, DE]}}}
+  s3://crm/customers/:
+    rows: 20e6
+    files: 32
+    columns: {customer_id: {sequence: 0}, country: {choice: [US, DE]}}
   s3://shop/orders/:
     rows: 4e8
     files: 40

@@ -14,6 +14,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -92,9 +93,9 @@ def share_modules(spark: Any) -> None:
         path = HERE / folder
         sys.path.insert(0, str(path))
         archive = path.parent / f"modules-{path.parent.name}"
-        spark.sparkContext.addPyFile(
-            shutil.make_archive(str(archive), "zip", path) if path.is_dir() else str(path)
-        )
+        file = shutil.make_archive(str(archive), "zip", path) if path.is_dir() else str(path)
+        with suppress(NotImplementedError):  # Under `firedrill submit` there is no other machine.
+            spark.sparkContext.addPyFile(file)
 
 
 def display(value: Any) -> None:
