@@ -4,8 +4,12 @@ function variantFacts(exhibit) {
   const run = exhibit.runs.at(-1);
   const attempts = run?.tasks.flatMap((task) => task.attempts.map((attempt) => ({ task, attempt }))) ?? [];
   const places = attempts.flatMap((each) => each.attempt.stages.map((stage) => ({ ...each, stage })));
+  const blamed = exhibit.findings[0]?.place ?? {};
+  const isBlamed = ({ task, stage }) =>
+    blamed.run === run.number && blamed.task === task.key && blamed.stage === stage.label;
+  const chosen = places.findLast(isBlamed) ?? greatest(places, (each) => each.stage.duration);
   return {
-    place: { parameters: {}, exhibit, run, ...greatest(places, (each) => each.stage.duration) },
+    place: { parameters: {}, exhibit, run, ...chosen },
     run,
     error: attempts.find((each) => each.attempt.error)?.attempt.error,
     tasks: sum(places, (each) => each.stage.rows),
@@ -30,12 +34,10 @@ function variantRows(all) {
     [
       "Findings",
       ({ place }) =>
-        place.exhibit.findings.length
-          ? place.exhibit.findings.map((each) => tag(each.cause, "warn"))
-          : "none",
+        place.exhibit.findings.length ? place.exhibit.findings.map((each) => tag(each.cause, "warn")) : "–",
     ],
     measured("Duration", timeText, (each) => each.run?.duration ?? 0),
-    measured("Slowest stage", timeText, (each) => each.place.stage?.duration ?? 0),
+    measured("Stage shown below", timeText, (each) => each.place.stage?.duration ?? 0),
     measured("Its median task", timeText, ofStage(MEDIAN)),
     measured("Its slowest task", timeText, ofStage(MAX)),
     measured("Spark tasks", countText, (each) => each.tasks),
@@ -86,7 +88,9 @@ function variantsView() {
       ),
     ),
     staged.length > 0 && [
-      hint("The slowest stage of each, on one time scale. Striped tasks spilled to disk."),
+      hint(
+        "The stage of each one's first finding, or else its slowest, on one time scale. Striped tasks spilled to disk.",
+      ),
       h(
         "div.columns",
         staged.map((each) => variantTimeline(each, length)),
