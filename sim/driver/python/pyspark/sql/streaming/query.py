@@ -31,10 +31,11 @@ def _run_streams(done: Callable[[], bool], seconds: float) -> None:
         while not done():
             query = min(_active(), key=lambda each: each._due, default=None)
             wake = min(deadline, query._due if query else deadline)
-            time.sleep(max(0.0, wake - time.time()))
-            if query is None or query._due > deadline:
+            now = time.time()
+            time.sleep(max(0.0, wake - now))
+            if query is None or max(now, query._due) > deadline:
                 return
-            query._step()
+            query._step(max(now, wake))
     finally:
         determinism.while_sleeping = _sleep if _active() else None
 
@@ -104,8 +105,7 @@ class StreamingQuery:
         _queries.append(self)
         _run_streams(lambda: self._interval is not None or not self.isActive, float("inf"))
 
-    def _step(self) -> None:
-        began = time.time()
+    def _step(self, began: float) -> None:
         try:
             batch = engine.call("stream", what="next", stream=self._stream)
             if batch is not None:
@@ -122,7 +122,7 @@ class StreamingQuery:
         # The longer a source has been quiet, the less often it is listed.
         pause = 0.0 if batch else min(max(1.0, (began - self._busy_at) / 20), _LONGEST_IDLE_PAUSE)
         interval = self._interval or 0.0
-        self._due = ((began + pause) // interval + 1) * interval if interval else time.time() + pause
+        self._due = ((began + pause) // interval + 1) * interval if interval else began + pause
 
     def _fail(self, error: Exception) -> None:
         cause = f"{type(error).__name__}: {error}"
