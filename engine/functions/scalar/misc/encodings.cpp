@@ -36,7 +36,8 @@ std::string from_base64(Text text) {
     const std::size_t digit = kBase64Digits.find(c);
     if (digit == Text::npos) continue;
     bits = bits << 6U | digit;
-    if ((pending += 6) >= 8) bytes += static_cast<char>(bits >> (pending -= 8));
+    pending += 6;
+    if (pending >= 8) bytes += static_cast<char>(bits >> (pending -= 8));
   }
   if (pending == 6) fail(ErrorClass::IllegalArgument, "", "Last unit does not have enough valid bits");
   if (text.find_first_of(kBase64Digits, text.find('=')) != Text::npos)

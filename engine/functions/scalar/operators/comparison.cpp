@@ -53,7 +53,7 @@ std::int64_t char_length(const ExprPtr& value) {
   constexpr std::string_view kDeclared = R"(_TYPE_STRING":"char()";
   const auto* column = value->as<Attribute>();
   const std::size_t at = column != nullptr ? column->metadata.find(kDeclared) : std::string::npos;
-  return at == std::string::npos ? 0 : std::atoll(&column->metadata[at + kDeclared.size()]);
+  return at == std::string::npos ? 0 : std::strtoll(&column->metadata[at + kDeclared.size()], nullptr, 10);
 }
 
 // A CHAR(n) column is stored with closing spaces. Spark pads the constants and CHAR columns that it meets.
