@@ -102,3 +102,8 @@ def test_a_jar_whose_class_is_nowhere_fails_where_it_is_used(scenario):
 def test_a_file_must_stay_inside_its_package(scenario, name):
     text = f"packages: {{kit: {{1.0: {{files: {{{name}: ''}}}}}}}}\nprogram: pass\n"
     assert "does not name a file inside the package" in scenario(text).rejection()
+
+
+def test_removing_a_library_that_is_not_there_is_noticed(scenario):
+    record = scenario("program: pass\nevents: [{remove_library: kit}]\n").record()
+    assert record["notices"] == ["Cluster default had no library kit to remove."]

@@ -51,7 +51,8 @@ def test_a_changed_script_applies_to_the_next_task(scenario):
         WORK
         + "scripts: {/a.sh: {takes: 20s}}\n"
         + "cluster: {init_scripts: [{workspace: {destination: /a.sh}}]}\n"
-        + "events: [{run: j}, {at: 10m, set_script: {path: /a.sh, exit_code: 1, stderr: oops}}, {at: 2h, run: j}]\n"
+        + "events: [{run: j}, {at: 2h, run: j},\n"
+        + "  {at: 10m, set_script: {path: /a.sh, exit_code: 1, stderr: oops}}]\n"
     ).record()
     assert [(run["result"], run["duration_ms"]) for run in record["runs"]] == [
         ("SUCCESS", 3_765_000),
@@ -79,18 +80,17 @@ def test_a_driver_on_a_spot_instance_takes_the_cluster_with_it(scenario):
 
 def test_a_cluster_that_cannot_replace_its_last_worker_terminates(scenario):
     events = "events: [{at: 9m, edit_cloud: {spot_available: false}}, {at: 10m, reclaim_spot: {}}]\n"
-    codes = [
-        scenario(f"{WORK}{events}cluster: {{aws_attributes: {{availability: {kind}}}}}\n").record()[
-            "clusters"
-        ][0]["termination_code"]
-        for kind in ("SPOT", "SPOT_WITH_FALLBACK")
-    ]
+    codes = []
+    for kind in ("SPOT", "SPOT_WITH_FALLBACK"):
+        record = scenario(f"{WORK}{events}cluster: {{aws_attributes: {{availability: {kind}}}}}\n").record()
+        codes.append(record["clusters"][0]["termination_code"])
     assert codes == ["AWS_INSUFFICIENT_INSTANCE_CAPACITY_FAILURE", None]
 
 
 def test_a_pool_keeps_returned_machines_for_a_while(scenario):
     record = scenario("""
-        instance_pools: {p: {node_type_id: i3.xlarge, max_capacity: 3, idle_instance_autotermination_minutes: 30}}
+        instance_pools:
+          p: {node_type_id: i3.xlarge, max_capacity: 3, idle_instance_autotermination_minutes: 30}
         jobs:
           j:
             max_concurrent_runs: 2
