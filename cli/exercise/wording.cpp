@@ -16,6 +16,13 @@ viz::Caption neutral_caption(lab::Examiner& examiner) {
   return {.title = examiner.exercise().name(), .largest_weight = examiner.original().scenario.largest_weight};
 }
 
+// Finding the blockers is the student's work.
+sim::Record unmarked_record(lab::Examiner& examiner) {
+  sim::Record record = examiner.original().record;
+  for (sim::RunRecord& run : record.runs) run.blockers.clear();
+  return record;
+}
+
 std::string variant_about(const lab::Exercise& exercise, const std::string& variant) {
   const sim::yaml::NodePtr about = sim::yaml::find_path(exercise.document, {"variants", variant, "about"});
   return about ? std::string(trim(about->text())) : "";
@@ -35,12 +42,12 @@ std::string fix_explanation(const lab::Exercise& exercise, const lab::FixQuestio
 
 std::string evidence_text(lab::Examiner& examiner, const viz::Screen& screen,
                           const viz::Selection& selection) {
-  return viz::report_text(examiner.original().record, neutral_caption(examiner),
+  return viz::report_text(unmarked_record(examiner), neutral_caption(examiner),
                           {.screen = screen, .selection = selection, .spoilers = viz::Spoilers::Hidden});
 }
 
 std::string evidence_page(lab::Examiner& examiner) {
-  return viz::html_page(examiner.original().record, neutral_caption(examiner), viz::Spoilers::Hidden);
+  return viz::html_page(unmarked_record(examiner), neutral_caption(examiner), viz::Spoilers::Hidden);
 }
 
 std::string points_text(double points) {

@@ -79,6 +79,8 @@ def test_a_hot_key_is_in_the_data_and_the_fix_works_on_it(handout, firedrill):
 )
 def test_events_become_settings_that_actions_can_undo(handout, firedrill, exercise, cause, actions):
     scenario = handout(exercise) / "scenario.yaml"
+    assert "program: |" in scenario.read_text()
+    assert "BLOCKER" not in scenario.with_name("evidence.txt").read_text()
     assert not SPOILERS.search(scenario.read_text()) and "events" not in scenario.read_text()
     assert record(firedrill, scenario)["findings"][0]["cause"] == cause
     then = [word for action in actions for word in ("--then", action)]

@@ -41,6 +41,13 @@ bool holds_only_short_values(const Node& node, int depth) {
          std::ranges::all_of(node.map, is_short, &Entry::value);
 }
 
+// Whether it reads back the same from below a plain `|`, where a program can be edited.
+bool fits_a_block(const std::string& text) {
+  const auto is_control = [](unsigned char byte) { return byte < ' ' && byte != '\n'; };
+  return text.ends_with('\n') && !text.ends_with("\n\n") && text.front() != ' ' && text.front() != '\n' &&
+         std::ranges::none_of(text, is_control);
+}
+
 void emit(YAML::Emitter& out, const Node& node, bool in_list) {
   if (in_list && node.is(Node::Kind::Map) && holds_only_short_values(node, 2)) out << YAML::Flow;
   switch (node.kind) {
@@ -48,7 +55,11 @@ void emit(YAML::Emitter& out, const Node& node, bool in_list) {
       out << YAML::Null;
       break;
     case Node::Kind::Scalar:
-      if (node.quoted) out << YAML::DoubleQuoted;
+      if (fits_a_block(node.scalar)) {
+        out << YAML::Literal;
+      } else if (node.quoted) {
+        out << YAML::DoubleQuoted;
+      }
       out << node.scalar;
       break;
     case Node::Kind::List:
