@@ -41,7 +41,7 @@ events:
       columns:
         customer_id: {value: null}
         kind: {value: contact}
-        detail: {sql: "repeat('utm_source=spring&', 100)"}
+        detail: {sql: "repeat('utm_source=spring&', 106)"}
 
 program: |
   contacts = spark.read.parquet("s3://crm/events/").filter("kind = 'contact'")

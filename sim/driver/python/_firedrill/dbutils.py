@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import json
-from collections import namedtuple
-
 from _firedrill import engine
 from _firedrill.arguments import LeftOut
 
@@ -12,15 +9,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
+    from _firedrill.file_info import FileInfo
+
 _MAX_TASK_VALUE_BYTES = 48 * 1024
-
-
-class FileInfo(namedtuple("FileInfo", "path name size modificationTime")):
-    def isDir(self) -> bool:
-        return bool(self.name.endswith("/"))
-
-    def isFile(self) -> bool:
-        return not self.isDir()
 
 
 class InputWidgetNotDefined(Exception):
@@ -43,6 +34,8 @@ def _missing(path: str) -> FileNotFoundError:
 
 class _Files(_Family):
     def ls(self, dir: str) -> list[FileInfo]:
+        from _firedrill.file_info import FileInfo
+
         entries = engine.call("list_files", path=dir)
         if entries is None:
             raise _missing(dir)
@@ -120,12 +113,16 @@ class _Widgets(_Family):
 
 class _TaskValues(_Family):
     def set(self, key: str, value: object) -> None:
+        import json  # Not at start-up, which every task pays for.
+
         text = json.dumps(value, separators=(",", ":"), allow_nan=False)
         if len(text) > _MAX_TASK_VALUE_BYTES:
             raise ValueError(f"The task value {key} is over the limit of 48 KiB as JSON.")
         engine.ask("set_task_value", key=key, json=text)
 
     def get(self, taskKey: str, key: str, default: object = None, debugValue: object = None) -> Any:
+        import json
+
         if (text := engine.ask("task_value", task=taskKey, key=key)) is not None:
             return json.loads(text)
         if default is None:
