@@ -30,7 +30,7 @@ CASES = [
     ("retries", "syntax-error", "code_error", None),
     ("repair", "", "permission", None),
     ("idempotence", "", "permission", None),
-    ("shop-day", "", "data_skew", None),
+    ("shop-day", "", None, None),  # Its hot key costs under half a minute, which is below the thresholds.
     ("stuck-at-199", "", "data_skew", "adaptive"),
     ("guest-checkout", "", "data_skew", "adaptive"),
     ("customer-360", "", "data_skew", "filter-nulls"),
@@ -63,7 +63,9 @@ CASES = [
 
 
 def causes(firedrill, drill, variant):
-    run = firedrill("run", drill, "--json", *(["--variant", variant] if variant else []))
+    run = firedrill(
+        "run", *SCENARIOS.glob(f"*/{drill}.yaml"), "--json", *(["--variant", variant] if variant else [])
+    )
     assert run.stdout, run.stderr
     return [finding["cause"] for finding in json.loads(run.stdout)["findings"]]
 
