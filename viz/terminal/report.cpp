@@ -209,8 +209,12 @@ std::string verdict_line(const sim::Record& record, const Focus& focus) {
     text += fmt::format(": {}{}", run.tasks.size() > 1 ? focus.task->task_key + ", " : "",
                         error_headline(*focus.attempt->error));
   const auto failed = std::ranges::count_if(record.runs, went_wrong, &sim::RunRecord::result);
+  std::vector<std::string> others;
   if (record.runs.size() > 1 && failed > 0)
-    text += fmt::format("\n{} of {} runs failed.", failed, record.runs.size());
+    others.push_back(fmt::format("{} of {} runs failed.", failed, record.runs.size()));
+  if (&run != &record.runs.back())
+    others.push_back(fmt::format("The last run ended as {}.", sim::result_name(record.runs.back().result)));
+  if (!others.empty()) text += fmt::format("\n{}", fmt::join(others, " "));
   return text;
 }
 

@@ -114,6 +114,7 @@ function render() {
   document.title = [VIEWS[view].label(place), place.exhibit.title, "firedrill"].filter(Boolean).join(" · ");
   document.body.replaceChildren(banner(place, view), navigation(place, view), main);
   main.focus({ preventScroll: true });
+  main.querySelector(".blocker")?.scrollIntoView({ inline: "center" }); // Sideways, in a wide graph.
   scrollTo(0, 0);
   main.querySelector(".target")?.scrollIntoView({ block: "center" });
 }

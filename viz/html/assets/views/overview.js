@@ -24,6 +24,7 @@ function verdict(place) {
         h("a", { href: link(place, "run") }, `Run ${run.number} of ${run.job}`),
         run.slow && `, ${baselineText(exhibit, run)}`,
         `. ${failures} of ${counted(exhibit.runs.length, "run")} failed.`,
+        run !== exhibit.runs.at(-1) && [" The last run: ", status(exhibit.runs.at(-1).result)],
       ),
     attempt?.error &&
       h(

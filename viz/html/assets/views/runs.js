@@ -107,6 +107,10 @@ function matrixCard(place, job) {
   );
 }
 
+// A first run often looks slow only because it had to start the cluster.
+const longestWait = (run) =>
+  most(run.tasks, (task) => most(task.attempts, (each) => (each.repair ? 0 : each.setup)));
+
 function runsView(place) {
   const { exhibit } = place;
   return [
@@ -130,6 +134,7 @@ function runsView(place) {
         ["Queued", (run) => run.queued > 0 && timeText(run.queued), "number"],
         ["Duration", (run) => timeText(run.working), "number"],
         ["", (run) => run.slow && tag(`▲ ${baselineText(exhibit, run)}`, "warn")],
+        ["Of it, waiting for compute", (run) => longestWait(run) > 0 && timeText(longestWait(run)), "number"],
         ["Repairs", (run) => run.repairs.length || "", "number"],
         ["Blocker", (run) => run.blockers.join(", ")],
       ]),
