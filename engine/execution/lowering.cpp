@@ -111,7 +111,7 @@ class Lowering {
     StagePlan first_rows = limit_each_task(scope_, plan);
     if (partition_count(first_rows.root) <= 1)
       return limit_merged_rows(scope_, plan, with_some_partition(inlined(first_rows)));
-    const auto shuffle = make_shuffle(scope_, std::move(first_rows), {ShuffleWrite::Kind::Single});
+    const auto shuffle = make_shuffle(scope_, first_rows, {ShuffleWrite::Kind::Single});
     return limit_merged_rows(scope_, plan, read_whole_shuffle(plan->child()->output(), shuffle));
   }
 

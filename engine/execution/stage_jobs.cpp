@@ -137,7 +137,7 @@ const std::shared_ptr<Shuffle>& shuffle_of(QueryScope& scope, StageOutput& stage
     write.bounds = sample_range_bounds(scope, input, write.keys, write.partitions);
     write.partitions = static_cast<int>(write.bounds.rows) + 1;
   }
-  stage.shuffle = make_shuffle(scope, std::move(input), std::move(write));
+  stage.shuffle = make_shuffle(scope, input, std::move(write));
   return stage.shuffle;
 }
 
@@ -157,11 +157,11 @@ const StageOutput& finished_broadcast(QueryScope& scope, const QueryStage& stage
   return *stage.result;
 }
 
-std::shared_ptr<Shuffle> make_shuffle(QueryScope& scope, StagePlan input, ShuffleWrite write) {
+std::shared_ptr<Shuffle> make_shuffle(QueryScope& scope, const StagePlan& input, ShuffleWrite write) {
   auto shuffle = std::make_shared<Shuffle>();
   shuffle->id = scope.ids.shuffles++;
   shuffle->reducers = write.partitions;
-  auto stage = std::make_shared<PlanStage>(std::move(input).then(std::move(write)), scope.setting);
+  auto stage = std::make_shared<PlanStage>(input.then(std::move(write)), scope.setting);
   stage->write_to(*shuffle);
   shuffle->map_stage = std::move(stage);
   return shuffle;

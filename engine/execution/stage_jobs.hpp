@@ -16,6 +16,6 @@ void cancel_stages(QueryScope& scope);
 const std::shared_ptr<Shuffle>& shuffle_of(QueryScope& scope, StageOutput& stage);
 const StageOutput& finished_broadcast(QueryScope& scope, const QueryStage& stage);
 
-std::shared_ptr<Shuffle> make_shuffle(QueryScope& scope, StagePlan input, ShuffleWrite write);
+std::shared_ptr<Shuffle> make_shuffle(QueryScope& scope, const StagePlan& input, ShuffleWrite write);
 
 }  // namespace firedrill

@@ -186,7 +186,10 @@ def test_a_faulty_exercise_is_its_authors_error(firedrill, old, new, words):
 
 
 def test_every_format_holds_the_marks_and_keeps_text_as_text(firedrill):
-    exercise = "program: pass\nexercise: {questions: [{id: a, ask: x, answer: 1}, {id: b, ask: y, answer: 2, points: 3}]}"
+    exercise = """
+        program: pass
+        exercise: {questions: [{id: a, ask: x, answer: 1}, {id: b, ask: y, answer: 2, points: 3}]}
+        """
     submission = {"only": "student: '=1+<b>'\nanswers: {a: 1, b: 5}"}
     out = {
         name: grade(firedrill, submission, "--format", name, exercise=exercise).stdout

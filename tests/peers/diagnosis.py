@@ -50,7 +50,8 @@ def main() -> int:
             first = findings[0] if findings else {"cause": None, "evidence": "no findings"}
             wrong += first["cause"] != cause
             print(
-                f"{'ok   ' if first['cause'] == cause else 'WRONG'} {job}: {first['cause']}: {first['evidence']}"
+                f"{'ok   ' if first['cause'] == cause else 'WRONG'} {job}: "
+                f"{first['cause']}: {first['evidence']}"
             )
     return 1 if wrong else 0
 

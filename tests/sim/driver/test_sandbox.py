@@ -118,6 +118,7 @@ def test_own_modules_and_pandas_still_work(firedrill):
     program = """
         import rates, zoneinfo
         double = F.pandas_udf(lambda ids: ids * rates.VAT, "long")
-        print(spark.range(3).select(double("id").alias("v")).toPandas().v.sum(), zoneinfo.ZoneInfo("Asia/Tokyo"))
+        total = spark.range(3).select(double("id").alias("v")).toPandas().v.sum()
+        print(total, zoneinfo.ZoneInfo("Asia/Tokyo"))
         """
     assert attempt(firedrill, program, more="python_path: [src]")["stdout"] == "6 Asia/Tokyo\n"

@@ -30,7 +30,7 @@ class _Runner:
     def __init__(self, settings: dict[str, Any], namespace: dict[str, Any]) -> None:
         self._settings = settings
         self._namespace = namespace
-        self._given = namespace | notebook.given_names(settings["parameters"])
+        self._given: dict[str, Any] = namespace | notebook.given_names(settings["parameters"])
         self._dbutils = self._given["dbutils"]
         namespace.update(self._given)
 
