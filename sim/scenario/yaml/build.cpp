@@ -63,7 +63,7 @@ void emit(YAML::Emitter& out, const Node& node, bool in_list) {
       out << node.scalar;
       break;
     case Node::Kind::List:
-      out << YAML::BeginSeq;
+      out << (node.list.empty() ? YAML::Flow : YAML::Block) << YAML::BeginSeq;
       for (const NodePtr& item : node.list) emit(out, *item, true);
       out << YAML::EndSeq;
       break;
