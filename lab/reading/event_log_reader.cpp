@@ -23,6 +23,11 @@ std::vector<std::string> operators_of(const JsonValue& stage_info) {
   return names;
 }
 
+bool was_cancelled(const std::optional<std::string>& failure) {
+  return failure && !failure->contains("aborted") &&
+         (to_lower(*failure).contains("cancel") || failure->contains("InterruptedException"));
+}
+
 // A log does not say how the program ended, so its last job or query stands for it. Adaptive execution and
 // limits cancel jobs that they no longer need.
 std::optional<sim::ProgramError> final_error(const sim::ApplicationRecord& application) {
@@ -30,8 +35,7 @@ std::optional<sim::ProgramError> final_error(const sim::ApplicationRecord& appli
   std::string site;
   sim::Instant latest;
   const auto consider = [&](const auto& work, const std::string& name) {
-    const bool cancelled =
-        work.failure && !work.failure->contains("aborted") && to_lower(*work.failure).contains("cancel");
+    const bool cancelled = was_cancelled(work.failure);
     const sim::Instant end = work.start + work.duration;
     if (cancelled || end < latest || (end == latest && !work.failure)) return;
     latest = end;
@@ -294,6 +298,9 @@ sim::AttemptRecord EventLogReader::finish() && {
   attempt.result = attempt.error || exit_code_ != 0 ? sim::Result::Failed
                    : ended_                         ? sim::Result::Success
                                                     : sim::Result::Running;
+  const auto& queries = application_.queries;
+  if (!attempt.error && !queries.empty() && was_cancelled(queries.back().failure))
+    attempt.result = sim::Result::Canceled;
   attempt.application = std::move(application_);
   return attempt;
 }
