@@ -1,3 +1,4 @@
+import html
 import json
 import os
 import re
@@ -187,7 +188,8 @@ def test_moodle_xml(handout, firedrill):
         "shortanswer",
         "multichoice",
     ]
-    assert "A &lt;b&gt;ticket&lt;/b&gt; &amp; more" in quiz[1].findtext("questiontext/text")
+    shown = quiz[1].findtext("questiontext/text")
+    assert "<b>" not in shown and "A <b>ticket</b> & more ]]>" in html.unescape(shown)
     seconds = record(firedrill, "small.yaml")["runs"][0]["duration_ms"] / 1000
     assert float(quiz[2].findtext("answer/text")) == pytest.approx(seconds)
     assert float(quiz[2].findtext("answer/tolerance")) == pytest.approx(seconds / 10)
