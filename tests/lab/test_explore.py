@@ -26,6 +26,17 @@ def test_slice_of_seeds_holds_every_invariant_and_reaches_rare_paths(firedrill):
     assert list(firedrill.folder.iterdir()) == []
 
 
+def test_task_that_waits_for_memory_holds_every_invariant(scenario, firedrill):
+    scenario(
+        """
+        extends: shop-day
+        cluster: {node_type_id: i3.xlarge, spark_conf: {spark.executor.cores: 2, spark.executor.memory: 2g}}
+        events: [{at: 210742ms, fill_disk: {executor: 1, leave: 200MB}}]
+        """
+    )
+    assert firedrill("explore", "--replay", "s.yaml").stdout == "s.yaml holds every invariant\n"
+
+
 def test_shards_share_out_the_seeds_counting_from_zero_or_one(scenario, firedrill):
     scenario("program: {file: q.sql}", {"q.sql": "select count(*) from range(1000) group by id % 3"})
     whole = explored(firedrill, "s.yaml", "--seeds", 5)[1]["seeds"]

@@ -37,6 +37,7 @@ class TaskMemory {
   void join_pool() { executor_.join(task_); }
   void open(const work::HoldRows& rows);  // The next operator. Call grow() until it is done.
   [[nodiscard]] Growth grow();
+  void notify_when_freed(Callback callback) { executor_.notify_when_freed(task_, std::move(callback)); }
   [[nodiscard]] Bytes peak() const;  // As Spark reports it: the sum of the operators' peaks.
 
   // Each keeps the largest that it was given, since groups and calls come one at a time.

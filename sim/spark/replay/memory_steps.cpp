@@ -25,7 +25,7 @@ Replay::Going Replay::play(const work::HoldRows& step) {
       if (!co_await spill(growth.spill)) co_return false;
     }
     if (next == Next::Wait) {
-      executor_.memory.notify_when_freed(task_.record.id, task_.waiter.expect());
+      memory_.notify_when_freed(task_.waiter.expect());
       if (!co_await wait(task_.waiter)) co_return false;
     } else if (next == Next::OutOfMemory) {
       co_return raise("org.apache.spark.memory.SparkOutOfMemoryError",
