@@ -34,6 +34,9 @@ Played play(const std::filesystem::path& file, const sim::Overrides& overrides, 
             const sim::ProgressListener& listener) {
   const auto play_here = [&] {
     Played played{sim::load_scenario(file, overrides)};
+    // A drill expects its symptom, which a learner's fix is meant to end.
+    const bool tries_a_fix = !overrides.edit && (!overrides.programs.empty() || !overrides.then.empty());
+    if (tries_a_fix && sim::is_bundled(file)) played.scenario.expect.clear();
     played.scenario.simulation.options.threads = host.threads;
     played.scenario.simulation.options.python = host.python;
     played.scenario.simulation.options.sandbox = sandbox_for(file, overrides, host);

@@ -30,9 +30,8 @@ class CountedOperator final : public Operator {
 template <class... Nodes>
 OperatorPtr open_one_of(const PlanPtr& plan, const TaskScope& scope) {
   OperatorPtr opened;
-  if (!((plan->is<Nodes>() && (opened = open_node(*plan->as<Nodes>(), plan, scope))) || ...)) {
-    invariant_broken("an operator for " + std::string(plan->name()));
-  }
+  ((plan->is<Nodes>() ? void(opened = open_node(*plan->as<Nodes>(), plan, scope)) : void()), ...);
+  if (!opened) invariant_broken("an operator for " + std::string(plan->name()));
   return std::make_unique<CountedOperator>(std::move(opened), scope.task().rows_out[plan.get()]);
 }
 
