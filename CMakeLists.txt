@@ -41,7 +41,6 @@ add_layer(cli PROGRAM firedrill USES lab viz CLI11::CLI11)
 add_layer(tests PROGRAM unit_tests USES lab viz Catch2::Catch2WithMain)
 set_target_properties(tests PROPERTIES EXCLUDE_FROM_ALL ON)
 
-# Only this file differs between two checkouts, so they share every other compiler cache entry.
 configure_file(cmake/installation.cpp.in installation.cpp)
 target_sources(sim PRIVATE ${CMAKE_BINARY_DIR}/installation.cpp)
 

@@ -6,9 +6,7 @@ SPARK := $(or $(realpath .peers),$(CURDIR)/.peers)
 JOBS ?= $(shell nproc)
 
 export PATH := $(BIN):$(PATH)
-# With these, checkouts in different folders share one compiler cache.
-export CCACHE_BASEDIR := $(CURDIR)
-export CCACHE_NOHASHDIR := true
+# These let ccache keep precompiled headers, and outlast a new copy of the same compiler.
 export CCACHE_COMPILERCHECK := content
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 

@@ -61,8 +61,8 @@ void add_text_lines(const FileContent& content, const std::string& path, std::ui
                     std::set<std::string>& headers, Fingerprint& print) {
   std::string text;
   const ByteSource source = open_bytes(content, path);
-  for (std::array<char, 16384> block{}; const std::size_t size = source(block);)
-    text.append(block.data(), size);
+  std::array<char, 16384> block{};
+  for (std::size_t size = source(block); size > 0; size = source(block)) text.append(block.data(), size);
   bool may_be_header = file_name(path).contains(".csv");
   for (const std::string& line : split(text, '\n')) {
     if (line.empty() || (std::exchange(may_be_header, false) && !headers.insert(line).second)) continue;

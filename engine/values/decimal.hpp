@@ -25,6 +25,7 @@ enum class Rounding { HalfUp, HalfEven, Floor, Ceiling, Down };
 
 // `divisor` is positive.
 template <class Integer>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): all but one caller pass plain integers.
 constexpr Integer divide_rounding(Integer value, Integer divisor, Rounding rounding) {
   const Integer quotient = value / divisor;
   const Integer rest = value < 0 ? quotient * divisor - value : value - quotient * divisor;

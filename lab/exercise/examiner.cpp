@@ -163,6 +163,15 @@ void Examiner::check() {
 void Examiner::check_false_fixes() {
   for (const Question& question : exercise_.questions) {
     const auto* fix = std::get_if<FixQuestion>(&question.kind);
+    if (fix != nullptr && fix->same_output && std::ranges::all_of(seeds(), [&](const auto& seed) {
+          const Output& output = expected_output(question, seed);
+          return output.written.empty() && !output.printed.empty() &&
+                 output.printed == expected_output(question, seeds().front()).printed;
+        })) {
+      sim::reject(question.place,
+                  "the program prints the same under every seed, so printing that would pass; let its output "
+                  "depend on the data");
+    }
     for (const auto& [variant, words] : fix != nullptr ? fix->false_fixes : decltype(fix->false_fixes)()) {
       const std::string reason = mark_variant(question, variant).reason;
       if (!reason.empty() && reason.contains(words)) continue;

@@ -83,7 +83,8 @@ Verdict check_executors(const sim::ApplicationRecord& application) {
   for (const auto& [executor, changes] : slot_changes) {
     int running = 0;
     for (const auto& [at, change] : changes) {
-      if ((running += change) <= application.executors.at(executor).cores) continue;
+      running += change;
+      if (running <= application.executors.at(executor).cores) continue;
       return Violation{"slots_within_limit",
                        fmt::format("at {} ms, executor {} ran {} tasks on {} cores", sim::whole_ms(at),
                                    executor, running, application.executors.at(executor).cores)};

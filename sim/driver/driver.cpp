@@ -129,8 +129,8 @@ class Conversation {
     // The program runs on meanwhile, so it says how much had been written before this.
     if (const Json& ends = member(message, "raw_ends"); !ends.is_null())
       forward_raw_output(ends.at(0), ends.at(1));
-    if (limited_ &&
-        (printed_ += op == "print" || op == "print_error" ? payload.size() : 0) > jail_limits::kOutputBytes) {
+    if (op == "print" || op == "print_error") printed_ += payload.size();
+    if (limited_ && printed_ > jail_limits::kOutputBytes) {
       throw PastLimit(fmt::format("{} MiB of output", jail_limits::kOutputBytes >> 20U));
     }
     if (op == "print") {

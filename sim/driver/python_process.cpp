@@ -114,7 +114,7 @@ void PythonProcess::spawn(const PythonLaunch& launch, std::string_view module, i
                          errors_.file.get(), socket, lifeline};
 
   volatile int failure = 0;
-  const pid_t child = vfork();
+  const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions): the child only makes system calls.
   if (child == 0) {
     setsid();
     for (int number = 0; number < std::ssize(given); ++number) dup2(given[number], number);

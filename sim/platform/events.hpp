@@ -32,7 +32,7 @@ struct AtStage {
   double progress = 0;  // The share of its tasks that have succeeded.
   std::string task;
 };
-struct AfterRun {  // Once, when a run of the job first ends.
+struct AfterRun {  // After each run of the job, but for repairs and the runs that it started itself.
   std::string job;
 };
 struct AfterAll {};  // Once everything before it has ended.

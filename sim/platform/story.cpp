@@ -164,7 +164,8 @@ void Story::run_ended(const std::string& job) {
     const std::int64_t ended = std::ranges::count_if(runs, [&](const RunRecord& run) {
       return run.job == job && !run.tasks.empty() && (run.ended || !run.repairs.empty());
     });
-    const std::int64_t prompted = std::ranges::count(runs, std::optional<std::int64_t>(), &RunRecord::parent) - sequels_;
+    const std::int64_t prompted =
+        std::ranges::count(runs, std::optional<std::int64_t>(), &RunRecord::parent) - sequels_;
     if (armed.times >= std::min(ended, prompted)) continue;
     ++armed.times;
     armed.fired = true;

@@ -50,7 +50,8 @@ void apportion(const UseChanges& changes, std::vector<Charge>& costs) {
     hourly.dbus += change.dbu_per_hour;
     hourly.dollars += change.dollars_per_hour;
     for (const auto& [run, step] : change.users) {
-      if ((users[run] += step) == 0) users.erase(run);
+      users[run] += step;
+      if (users[run] == 0) users.erase(run);
     }
     before = at;
   }

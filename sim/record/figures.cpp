@@ -17,7 +17,7 @@ std::string size_text(std::int64_t bytes) {
   constexpr std::string_view kPrefixes = "KMGTPE";
   double value = static_cast<double>(bytes) / 1024;
   std::size_t prefix = 0;
-  for (; value >= 1024; value /= 1024) ++prefix;
+  for (; value >= 1024; ++prefix) value /= 1024;
   return fmt::format("{:.1f} {}iB", value, kPrefixes[prefix]);
 }
 

@@ -236,7 +236,7 @@ std::string repairs_text(const sim::RunRecord& run) {
   std::vector<TextRow> rows{row("original", run.original, "")};
   for (const sim::PassRecord& pass : run.repairs)
     rows.push_back(row(fmt::format("repair {}", rows.size()), pass,
-                       fmt::format("ran {} again", fmt::join(pass.tasks, ", "))));
+                       fmt::format("took up {}", fmt::join(pass.tasks, ", "))));
   return table_text(rows, "lllrl");
 }
 

@@ -44,6 +44,11 @@ std::optional<Finding> explain_bad_data(const Failure& failure) {
         "spark.sql.files.ignoreCorruptFiles: the job succeeds, and the file's rows are silently missing.");
     return finding;
   }
+  if (failure.says({"MULTIPLE_SOURCE_ROW", "MERGE_CARDINALITY_VIOLATION"})) {
+    finding.title = "The source of a MERGE has a key more than once";
+    finding.fixes = {"Keep one source row for each key, such as the latest, before the MERGE."};
+    return finding;
+  }
   if (failure.error != nullptr && failure.error->origin && failure.error->origin->line > 0 &&
       failure.error->origin->line != failure.error->line) {
     finding.evidence +=

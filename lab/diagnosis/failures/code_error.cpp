@@ -23,7 +23,7 @@ std::optional<Finding> explain_code_error(const Failure& failure) {
       .fixes = {"Correct the code, then repair the run: tasks that succeeded are kept.",
                 "Run it on a small sample before it is deployed."},
       .false_fixes = {"Retries: the same code fails the same way each time.",
-                      "Looking into the tasks downstream: they never started."},
+                      "A larger cluster: the task does not lack resources."},
   };
   if (const std::string line = failure.source_line(); !line.empty())
     finding.evidence += fmt::format(" The line is `{}`.", gist(line));

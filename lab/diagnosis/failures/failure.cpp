@@ -101,6 +101,7 @@ std::vector<Failure> setbacks(Failure where) {
 }  // namespace
 
 bool have_same_code(const sim::AttemptRecord& a, const sim::AttemptRecord& b) {
+  if (a.iteration != b.iteration) return false;  // Another input is another piece of work.
   return a.program && b.program ? a.program->source == b.program->source : !a.program && !b.program;
 }
 
@@ -128,7 +129,7 @@ std::string Failure::source_line() const {
 std::string Failure::quoted() const {
   if (stopped_cluster() || error == nullptr) return summary + ".";
   const std::string where = error->line > 0 ? fmt::format(" at {}:{}", error->file, error->line) : "";
-  return fmt::format("{}{}: {}.", error->type, where, summary);
+  return fmt::format("{}{}{}{}.", error->type, where, summary.empty() ? "" : ": ", summary);
 }
 
 std::vector<Failure> failures_in(const JobHistory& history) {
@@ -147,7 +148,9 @@ std::vector<Failure> failures_in(const JobHistory& history) {
             .cluster = attempt.cluster ? &history.record->clusters[*attempt.cluster] : nullptr,
             .worked_before = success != nullptr && have_same_code(*success, attempt)};
         // A loop, or a task that runs a job, only passes on a failure that is explained where it happened.
-        const bool passes_on = attempt.child_run || (task.kind == "for_each" && !attempt.error);
+        const bool passes_on =
+            attempt.child_run ||
+            (task.kind == "for_each" && (!attempt.error || attempt.error->type == "RunExecutionError"));
         if (attempt.result == sim::Result::Failed && !passes_on) failures.push_back(fatal_failure(where));
         failures.append_range(setbacks(where));
         if (attempt.result == sim::Result::Success) success = &attempt;

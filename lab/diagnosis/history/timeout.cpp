@@ -19,22 +19,31 @@ std::optional<std::int64_t> usual_ms(const JobHistory& history, const std::strin
 
 Suspect timeout_suspect(const JobHistory& history, int run, const sim::JobTaskRecord& task, int index) {
   const sim::AttemptRecord& attempt = task.attempts[index];
-  const bool had_limit = attempt.result == sim::Result::TimedOut || history.run(run).result == sim::Result::TimedOut;
-  const bool in_spark = std::ranges::any_of(attempt.application.stages, [](const auto& stage) { return stage.failure.has_value(); });
+  const bool had_limit =
+      attempt.result == sim::Result::TimedOut || history.run(run).result == sim::Result::TimedOut;
+  const bool in_spark = std::ranges::any_of(attempt.application.stages,
+                                            [](const auto& stage) { return stage.failure.has_value(); });
   Finding finding{
       .cause = "sudden_slowdown",
-      .title = fmt::format("Task {} ran until {}", task.task_key, had_limit ? "its timeout stopped it" : "it was cancelled"),
-      .evidence = fmt::format("It was stopped after {} in {}, {}.", duration_text(whole_ms(attempt.duration)), run_text(run),
+      .title = fmt::format("Task {} ran until {}", task.task_key,
+                           had_limit ? "its timeout stopped it" : "it was cancelled"),
+      .evidence = fmt::format("It was stopped after {} in {}, {}.", duration_text(whole_ms(attempt.duration)),
+                              run_text(run),
                               in_spark ? "in the middle of a Spark stage" : "with no Spark stage running"),
-      .fixes = {had_limit ? "Set a duration warning below the timeout, so that you hear of it sooner."
-                          : "Set a timeout, so that a hung run ends, reports a failure and lets the next one start.",
-                in_spark ? "Open the stage that was running, and see what its last tasks were doing."
-                         : "Find what it was waiting for, such as a source, a lock or a call with no time limit of its own."},
-      .false_fixes = {had_limit ? "Removing the timeout: a hung task then holds its cluster until someone notices."
-                                : "Retries: a task that hangs has not failed, so it is not retried."},
+      .fixes =
+          {had_limit
+               ? "Set a duration warning below the timeout, so that you hear of it sooner."
+               : "Set a timeout, so that a hung run ends, reports a failure and lets the next one start.",
+           in_spark ? "Open the stage that was running, and see what its last tasks were doing."
+                    : "Find what it was waiting for, such as a source, a lock or a call with no time limit "
+                      "of its own."},
+      .false_fixes = {had_limit
+                          ? "Removing the timeout: a hung task then holds its cluster until someone notices."
+                          : "Retries: a task that hangs has not failed, so it is not retried."},
       .place = {.run = run, .task = task.task_key, .attempt = index},
   };
-  if (const auto usual = usual_ms(history, task.task_key)) finding.evidence += fmt::format(" Its latest success took {}.", duration_text(*usual));
+  if (const auto usual = usual_ms(history, task.task_key))
+    finding.evidence += fmt::format(" Its latest success took {}.", duration_text(*usual));
   // Whatever the stages show comes first, since it says why.
   return {std::move(finding), in_spark ? Urgency::CostsTime : Urgency::HasFailed, 0};
 }
@@ -49,7 +58,8 @@ std::optional<Suspect> find_timeout(const JobHistory& history) {
         if (attempt.result != sim::Result::Canceled) return attempt.result == sim::Result::TimedOut;
         if (run.result == sim::Result::TimedOut) return true;
         const auto usual = usual_ms(history, task.task_key);
-        return usual && sim::is_jump(sim::baseline_of({&*usual, 1}), whole_ms(attempt.duration) - whole_ms(attempt.setup));
+        return usual && sim::is_jump(sim::baseline_of({&*usual, 1}),
+                                     whole_ms(attempt.duration) - whole_ms(attempt.setup));
       });
       if (stopped != task.attempts.end())
         return timeout_suspect(history, index, task, static_cast<int>(stopped - task.attempts.begin()));

@@ -19,9 +19,10 @@ data:
       comment: {length: 80}
 
 program: |
+  import collections
   answers = spark.read.parquet("s3://survey/answers/")
   rows = answers.collect()
-  print(sorted({row.language for row in rows}))
+  print(sorted(collections.Counter(row.language for row in rows).items()))
 
 expect:
   - array_contains(findings.cause, 'driver_oom')
@@ -41,22 +42,22 @@ exercise:
         b: {text: The driver, when: "array_contains(findings.cause, 'driver_oom')", why: collect() and toPandas() put every row into one process.}
     - id: fix
       points: 3
-      ask: Print the same list of languages with the driver that you have.
+      ask: Print the same count for each language with the driver that you have.
       may_change: [program, cluster.num_workers]
-      same_output: distinct-first
+      same_output: count-first
       require: ["not array_contains(clusters[0].events.type, 'DRIVER_NOT_RESPONDING')"]
-      solution: distinct-first
+      solution: count-first
       false_fixes:
         more-workers: the run ends FAILED
         larger-driver: may not change cluster.driver_node_type_id
         print-only: reads none of the data
 
 variants:
-  distinct-first:
+  count-first:
     about: The executors reduce the rows, and the driver gets seven.
     program: |
-      languages = spark.read.parquet("s3://survey/answers/").select("language").distinct()
-      print(sorted(row.language for row in languages.collect()))
+      languages = spark.read.parquet("s3://survey/answers/").groupBy("language").count()
+      print(sorted(tuple(row) for row in languages.collect()))
   more-workers:
     about: The rows end up in the same heap.
     cluster: {num_workers: 8}

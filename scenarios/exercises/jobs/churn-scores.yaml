@@ -8,7 +8,8 @@ jobs:
         max_retries: 2
         min_retry_interval_millis: 900000
         program: |
-          limits = {"low": 0.2, "high": 0.7}
+          import random
+          limits = {"low": 0.2, "high": round(random.uniform(0.6, 0.9), 4)}
           print("high risk from", limits["hihg"])
 
 expect:
@@ -41,7 +42,8 @@ variants:
         tasks:
           - task_key: score
             program: |
-              limits = {"low": 0.2, "high": 0.7}
+              import random
+              limits = {"low": 0.2, "high": round(random.uniform(0.6, 0.9), 4)}
               print("high risk from", limits["high"])
   more-retries:
     jobs: {churn: {tasks: [{task_key: score, max_retries: 3}]}}

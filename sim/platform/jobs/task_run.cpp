@@ -154,9 +154,14 @@ class Attempt {
       lanes.emplace_back(workspace_.loop, take_inputs);
     workspace_.loop.run_until([&] { return std::ranges::all_of(lanes, &Strand::ended); });
     run_.record.find(each.task->key)->result = failures > 0 ? Result::Failed : Result::Success;
-    if (failures > 0)
-      fail_with("RUN_EXECUTION_ERROR", "RunExecutionError",
-                fmt::format("{} of {} iterations failed.", failures, inputs.size()));
+    if (failures == 0) return;
+    const auto& attempts = run_.record.find(each.task->key)->attempts;
+    const AttemptRecord& last =
+        std::ranges::find_last_if(attempts, is_failure, &AttemptRecord::result).front();
+    fail_with("RUN_EXECUTION_ERROR", "RunExecutionError",
+              fmt::format("{} of {} iterations failed, the last with the input {}.", failures, inputs.size(),
+                          inputs[*last.iteration]));
+    if (last.error) record_.error->traceback.insert(0, last.error->traceback);
   }
 
   void perform(const task::RunJob& call) {

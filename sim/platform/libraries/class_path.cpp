@@ -35,7 +35,7 @@ void add_to_class_path(ClassPath& path, const JarPtr& jar, const Repository& rep
   };
   std::size_t next = path.size();
   for (add(jar); next < path.size(); ++next) {
-    const JarPtr dependant = path[next];
+    const Jar* dependant = path[next].get();  // The path grows meanwhile.
     for (const std::string& coordinates : dependant->dependencies) add(repository.jars.at(coordinates));
   }
 }

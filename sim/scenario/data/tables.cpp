@@ -282,7 +282,8 @@ FileGroup Tables::cut_into_files(std::shared_ptr<const GeneratedRows> rows, cons
 }
 
 void Tables::count_files(std::int64_t more, const Place& place) {
-  if ((files_ += more) <= kMaxFiles) return;
+  files_ += more;
+  if (files_ <= kMaxFiles) return;
   reject(place, fmt::format("the data is over the limit of {} files; give a smaller 'files'", kMaxFiles));
 }
 

@@ -177,7 +177,8 @@ JobSpec JobReader::read_job(const std::string& key) {
   job.watch = read_watch(fields);
   for (const char* unmodelled : {"triggers", "environment_variables"}) {
     std::string notice = fmt::format("The '{}' of {} are not modelled.", unmodelled, key);
-    if (fields.find(unmodelled) != nullptr && !std::ranges::contains(simulation_.notices, notice)) simulation_.notices.push_back(std::move(notice));
+    if (fields.find(unmodelled) != nullptr && !std::ranges::contains(simulation_.notices, notice))
+      simulation_.notices.push_back(std::move(notice));
   }
   read_job_clusters(fields, job);
   job.tasks = read_tasks(fields.need("tasks"), {*code_, keys_, job, compute_});

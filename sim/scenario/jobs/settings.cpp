@@ -58,10 +58,9 @@ bool is_armed(const yaml::Fields& fields, const yaml::Node& node, const Simulati
 
 void read_schedule(const yaml::Node& node, const Simulation& simulation, JobSpec& job) {
   const yaml::Fields fields(node, "the schedule", {"quartz_cron_expression", "timezone_id", "pause_status"});
-  std::optional<TimeZone> zone = TimeZone();
-  if (const auto* id = fields.find("timezone_id"); id != nullptr && !(zone = TimeZone::find(id->text()))) {
-    id->reject_as_not("a time zone, such as UTC or Europe/Paris");
-  }
+  const yaml::Node* id = fields.find("timezone_id");
+  const std::optional<TimeZone> zone = id != nullptr ? TimeZone::find(id->text()) : TimeZone();
+  if (id != nullptr && !zone) id->reject_as_not("a time zone, such as UTC or Europe/Paris");
   const yaml::Node& expression = fields.need("quartz_cron_expression");
   const Cron cron(expression.text(), *zone, expression.place);
   if (!is_armed(fields, node, simulation)) return;

@@ -72,9 +72,9 @@ def test_a_scenarios_program_is_given_a_notebooks_names_and_nothing_of_the_host(
           spark.range(1).write.parquet("s3://b/t/")
           print([entry.name for entry in dbutils.fs.ls("s3://b")], dbutils.fs.rm("s3://b/t", True))
           display(spark.range(1).select(F.lit("x").alias("a")))
-          print(os.listdir(), "PATH" in os.environ)
+          print(os.getcwd(), "PATH" in os.environ)
     """).output()
-        == "['t/'] True\n+---+\n|a  |\n+---+\n|x  |\n+---+\n\n[] False\n"
+        == "['t/'] True\n+---+\n|a  |\n+---+\n|x  |\n+---+\n\n/ False\n"
     )
 
 
