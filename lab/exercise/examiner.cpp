@@ -160,14 +160,21 @@ void Examiner::check() {
   }
 }
 
+bool Examiner::passes_by_printing(const Question& question) {
+  const auto& fix = std::get<FixQuestion>(question.kind);
+  const auto is_program = [](const std::string& path) { return path.ends_with("program"); };
+  if (!fix.same_output || std::ranges::none_of(fix.may_change, is_program)) return false;
+  const Output& first = expected_output(question, seeds().front());
+  return first.written.empty() && !first.printed.empty() &&
+         std::ranges::all_of(seeds(), [&](const auto& seed) {
+           return expected_output(question, seed).printed == first.printed;
+         });
+}
+
 void Examiner::check_false_fixes() {
   for (const Question& question : exercise_.questions) {
     const auto* fix = std::get_if<FixQuestion>(&question.kind);
-    if (fix != nullptr && fix->same_output && std::ranges::all_of(seeds(), [&](const auto& seed) {
-          const Output& output = expected_output(question, seed);
-          return output.written.empty() && !output.printed.empty() &&
-                 output.printed == expected_output(question, seeds().front()).printed;
-        })) {
+    if (fix != nullptr && passes_by_printing(question)) {
       sim::reject(question.place,
                   "the program prints the same under every seed, so printing that would pass; let its output "
                   "depend on the data");

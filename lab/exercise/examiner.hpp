@@ -31,6 +31,7 @@ class Examiner {
  private:
   [[nodiscard]] std::vector<std::optional<std::int64_t>> seeds() const;
   const Output& expected_output(const Question& question, std::optional<std::int64_t> seed);
+  bool passes_by_printing(const Question& question);
   Mark mark_fix(const Question& question, const sim::yaml::NodePtr& fix);
   Mark mark_variant(const Question& question, const std::string& variant);
 
