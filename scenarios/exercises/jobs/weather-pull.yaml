@@ -1,17 +1,19 @@
 title: A job fails now and then
 about: A source drops some connections. That is what retries are for.
 start: 2024-04-01 00:00:00
-until: 20d
+until: 10d
 
 jobs:
   weather:
     schedule: {quartz_cron_expression: "0 0 2 * * ?", timezone_id: UTC}
     tasks:
-      - {task_key: download, takes: 3m}
+      - task_key: download
+        takes: 3m
+        program: |
+          import random, time
+          if random.Random(time.time()).random() < 0.35:  # Stands for the other end of the connection.
+              raise ConnectionResetError("connection reset by peer")
       - {task_key: forecast, depends_on: [{task_key: download}], takes: 20m}
-
-events:
-  - flaky: {task: download, probability: 0.35, error: connection reset by peer}
 
 expect:
   - array_contains(findings.cause, 'unstable')
@@ -30,7 +32,7 @@ exercise:
         b: {text: Deterministic, when: "not array_contains(runs.result, 'SUCCESS')", why: A bug would fail every run.}
     - id: fix
       points: 3
-      ask: Change the job's settings so that all twenty runs succeed without anyone's help.
+      ask: Change the job's settings so that all ten runs succeed without anyone's help.
       may_change:
         - jobs.weather.tasks.download.max_retries
         - jobs.weather.tasks.download.min_retry_interval_millis
