@@ -41,6 +41,7 @@ add_layer(cli PROGRAM firedrill USES lab viz CLI11::CLI11)
 add_layer(tests PROGRAM unit_tests USES lab viz Catch2::Catch2WithMain)
 set_target_properties(tests PROPERTIES EXCLUDE_FROM_ALL ON)
 
+file(RELATIVE_PATH SOURCE_FROM_BUILD ${CMAKE_BINARY_DIR} ${PROJECT_SOURCE_DIR})
 configure_file(cmake/installation.cpp.in installation.cpp)
 target_sources(sim PRIVATE ${CMAKE_BINARY_DIR}/installation.cpp)
 
