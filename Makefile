@@ -10,7 +10,7 @@ export PATH := $(BIN):$(PATH)
 export CCACHE_COMPILERCHECK := content
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: all debug demo test digests lint format peers answers clean
+.PHONY: all debug demo test digests lint format peers bench answers clean
 
 all: build/build.ninja
 	@$(BIN)/ninja -C build -j $(JOBS) cli
@@ -44,6 +44,10 @@ peers: all .peers/.ready
 	@set -e; for peer in $(PEERS); do \
 	  $(BIN)/python tests/peers/$$peer.py --firedrill build/firedrill --spark $(SPARK); done
 
+# The figures of docs/performance.md. PARTS picks some; see tests/bench/bench.py.
+bench: all .peers/.ready
+	$(BIN)/python tests/bench/bench.py --firedrill build/firedrill --peers $(SPARK) --folder build/bench $(PARTS)
+
 answers: .peers/.ready
 	JAVA_HOME=$(SPARK)/lib/jvm $(SPARK)/bin/python tests/engine/sql/answer.py record $(FILES)
 
@@ -67,5 +71,5 @@ build/sanitized/build.ninja: | .env/.ready
 
 .peers/.ready: | .env/.ready
 	$(CONDA) create --yes --quiet --prefix $(SPARK) --override-channels --channel conda-forge \
-	  python=3.12 pyspark=4.1 openjdk=21 pyarrow pandas
+	  python=3.12 pyspark=4.1 openjdk=21 pyarrow pandas python-duckdb=1
 	touch $@
