@@ -1,11 +1,11 @@
 # add_layer(NAME [PROGRAM file] USES targets...) makes one target of a top folder.
 # A layer sees its own headers and those of the layers it uses, so a wrong include fails to build.
 
-set(FIREDRILL_FLAGS
-  -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+set(FIREDRILL_ARITHMETIC
   -ffp-contract=off  # A fused multiply-add would make results depend on the host.
-  -fwrapv            # Integers wrap as Java's do.
-  -fvisibility-inlines-hidden)
+  -fwrapv)           # Integers wrap as Java's do.
+set(FIREDRILL_FLAGS
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers ${FIREDRILL_ARITHMETIC} -fvisibility-inlines-hidden)
 
 # Sources that are compiled as one unit. More saves header parsing; fewer keeps both cores busy.
 set(FIREDRILL_UNITY_FILES 12)
@@ -27,8 +27,7 @@ function(add_layer name)
   set(visible ${CMAKE_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${visible})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${visible}/${name} SYMBOLIC)
-  target_include_directories(${name} PUBLIC ${visible})
-  target_include_directories(${name} SYSTEM PUBLIC ${BOOST_HEADERS})
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${visible}>)
   target_link_libraries(${name} PUBLIC ${layer_USES})
   target_compile_options(${name} PRIVATE ${FIREDRILL_FLAGS})
 

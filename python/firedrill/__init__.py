@@ -60,11 +60,12 @@ class Record(dict[str, Any]):
 
 
 def _program() -> str:
-    built = Path(__file__).resolve().parents[2] / "build" / "firedrill"
-    found = os.environ.get("FIREDRILL") or shutil.which("firedrill") or shutil.which(built)
+    package = Path(__file__).resolve().parent
+    own = [package / "../../../../bin/firedrill", package / "../../build/firedrill"]  # Installed, or built.
+    found = os.environ.get("FIREDRILL") or next(filter(None, map(shutil.which, ["firedrill", *own])), None)
     if not found:
         raise FiredrillError("firedrill is not on PATH; put it there, or set FIREDRILL to its file")
-    return found
+    return str(found)
 
 
 def run(

@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+if(DEFINED firedrill_FOUND AND NOT firedrill_FOUND)
+  return()
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/firedrill-targets.cmake)
