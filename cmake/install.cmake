@@ -5,22 +5,19 @@ set(layers engine sim lab viz)
 set(RUNTIME_FOLDER ${LIBRARIES_FOLDER}/runtime)
 set(PYTHON_NAME python${Python3_VERSION_MAJOR}.${Python3_VERSION_MINOR})
 
+# The binaries are linked with the search paths that they need once installed. If CMake had to rewrite those, it
+# would pad them with empty entries, and the loader takes an empty entry for the current folder.
 cmake_path(RELATIVE_PATH LIBRARIES_FOLDER BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE libraries)
+set(INSTALLED_RPATH $ORIGIN/${libraries})
+set(python ${Python3_EXECUTABLE})
 if(FIREDRILL_BUNDLE)
-  set_property(TARGET cli PROPERTY INSTALL_RPATH
-    $ORIGIN/${libraries} $ORIGIN/${libraries}/stand-ins $ORIGIN/${libraries}/runtime/lib)
-  set_property(TARGET installation PROPERTY INSTALL_RPATH $ORIGIN/runtime/lib)
-  set_property(TARGET cli installation PROPERTY INSTALL_REMOVE_ENVIRONMENT_RPATH ON)
+  list(APPEND INSTALLED_RPATH $ORIGIN/${libraries}/stand-ins $ORIGIN/${libraries}/runtime/lib)
   file(RELATIVE_PATH python /${DATA_FOLDER} /${RUNTIME_FOLDER}/bin/${PYTHON_NAME})
-else()
-  set_property(TARGET cli PROPERTY INSTALL_RPATH $ORIGIN/${libraries})
-  set_property(TARGET cli installation PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
-  set(python ${Python3_EXECUTABLE})
 endif()
-
-set_property(TARGET cli PROPERTY EXPORT_NAME firedrill)
-install(TARGETS cli installation ${layers} EXPORT firedrill
-  LIBRARY DESTINATION ${LIBRARIES_FOLDER} ARCHIVE DESTINATION ${LIBRARIES_FOLDER})
+set_property(TARGET cli APPEND PROPERTY BUILD_RPATH ${INSTALLED_RPATH})
+set_target_properties(installation PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH $ORIGIN/runtime/lib)
+install(PROGRAMS $<TARGET_FILE:cli> TYPE BIN)
+install(TARGETS installation ${layers} EXPORT firedrill DESTINATION ${LIBRARIES_FOLDER})
 
 # What it needs at run time.
 file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/staging)
