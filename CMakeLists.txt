@@ -9,6 +9,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/dependencies.cmake)
 find_package(CLI11 REQUIRED)
+find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
 find_package(Python3 3.12 REQUIRED COMPONENTS Interpreter)
 
 option(FIREDRILL_BUNDLE "Install copies of the conda environment's Python and shared libraries too" ON)
@@ -20,12 +21,12 @@ include(cmake/layers.cmake)
 add_layer(engine USES
   Arrow::arrow_shared ArrowCompute::arrow_compute_shared Parquet::parquet_shared fmt::fmt
   nlohmann_json::nlohmann_json OpenSSL::Crypto simdjson::simdjson Threads::Threads ZLIB::ZLIB
-  firedrill::boost firedrill::lz4 firedrill::pcre2-8 firedrill::utf8proc firedrill::xxhash)
+  firedrill::boost firedrill::hwy_contrib firedrill::lz4 firedrill::pcre2-8 firedrill::utf8proc firedrill::xxhash)
 target_link_options(engine INTERFACE -pthread)  # Before glibc 2.34 threads are a library of their own.
 add_layer(sim USES engine yaml-cpp::yaml-cpp firedrill::seccomp installation)
 add_layer(lab USES sim)
 add_layer(viz USES sim)
-add_layer(cli PROGRAM firedrill USES lab viz CLI11::CLI11)
+add_layer(cli PROGRAM firedrill USES lab viz CLI11::CLI11 ${MIMALLOC_LIBRARY})
 if(FIREDRILL_TESTS)
   find_package(Catch2 3 REQUIRED)
   add_layer(tests PROGRAM unit_tests USES lab viz Catch2::Catch2WithMain)

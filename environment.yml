@@ -26,11 +26,15 @@ dependencies:
   - zlib=1
   - lz4-c=1
   - xxhash=0.8
+  - mimalloc=3
+  - libhwy=1
   - catch2=3
   - python=3.12
   - cloudpickle=3
   - pandas=2
   - pyarrow-core=25.0
   - pytest=9
+  - jsonschema=4
   - ruff=0.16
+  - biome=2.4
   - mypy>=1.10

@@ -17,30 +17,29 @@ constexpr auto kPowersOfBase = [] {
   return powers;
 }();
 
+// What a map task reports of its blocks.
 class MapStatus {
  public:
-  MapStatus(const MapOutput& output, const Conf& conf) : blocks_(output.block_bytes) {
-    if (std::ssize(blocks_) <= conf.integer("spark.shuffle.minNumPartitionsToHighlyCompress")) return;
-    accurate_from_ = conf.bytes("spark.shuffle.accurateBlockThreshold");
-    std::int64_t small_blocks = 0;
-    for (const Bytes block : blocks_) {
-      if (!is_averaged(block)) continue;
-      mean_ += block.count();
-      ++small_blocks;
-    }
-    mean_ /= std::max<std::int64_t>(small_blocks, 1);
+  MapStatus(const Shuffle& shuffle, const Conf& conf) {
+    if (shuffle.reducers > conf.integer("spark.shuffle.minNumPartitionsToHighlyCompress"))
+      accurate_from_ = conf.bytes("spark.shuffle.accurateBlockThreshold");
   }
 
-  [[nodiscard]] std::int64_t size(int reducer) const {
-    return is_averaged(blocks_[reducer]) ? mean_ : reported_size(blocks_[reducer]);
+  // Calls `visit(reducer, size)` for each block that is not empty.
+  void for_each_block(const MapOutput& output, const auto& visit) const {
+    std::int64_t small_bytes = 0;
+    std::int64_t small_blocks = 0;
+    for (const auto& [reducer, bytes] : output.blocks) {
+      if (bytes >= accurate_from_) continue;
+      small_bytes += bytes.count();
+      ++small_blocks;
+    }
+    for (const auto& [reducer, bytes] : output.blocks)
+      visit(reducer, bytes < accurate_from_ ? small_bytes / small_blocks : reported_size(bytes));
   }
 
  private:
-  [[nodiscard]] bool is_averaged(Bytes block) const { return block > Bytes{} && block < accurate_from_; }
-
-  const std::vector<Bytes>& blocks_;
   Bytes accurate_from_;
-  std::int64_t mean_ = 0;
 };
 
 }  // namespace
@@ -51,17 +50,21 @@ std::int64_t reported_size(Bytes block) {
 }
 
 Sizes reducer_sizes(const Shuffle& shuffle, const Conf& conf) {
+  const MapStatus status(shuffle, conf);
   Sizes sizes(shuffle.reducers);
-  for (const auto& output : shuffle.outputs) {
-    const MapStatus status(*output, conf);
-    for (int reducer = 0; reducer < shuffle.reducers; ++reducer) sizes[reducer] += status.size(reducer);
-  }
+  for (const auto& output : shuffle.outputs)
+    status.for_each_block(*output, [&](int reducer, std::int64_t size) { sizes[reducer] += size; });
   return sizes;
 }
 
 Sizes block_sizes(const Shuffle& shuffle, int reducer, const Conf& conf) {
-  Sizes sizes;
-  for (const auto& output : shuffle.outputs) sizes.push_back(MapStatus(*output, conf).size(reducer));
+  const MapStatus status(shuffle, conf);
+  Sizes sizes(shuffle.outputs.size());
+  for (std::size_t map = 0; map < sizes.size(); ++map) {
+    status.for_each_block(*shuffle.outputs[map], [&](int owner, std::int64_t size) {
+      if (owner == reducer) sizes[map] = size;
+    });
+  }
   return sizes;
 }
 

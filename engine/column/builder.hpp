@@ -39,6 +39,10 @@ class ColumnBuilder {
 
   // A string in pieces: append bytes, then end it.
   void append_bytes(std::string_view bytes) { values_.append(bytes.data(), bytes.size()); }
+  template <class Write>
+  void append_written(std::size_t most, Write&& write) {  // As in BufferBuilder.
+    values_.append_written(most, write);
+  }
   void end_string() {
     offsets_.push(static_cast<std::int64_t>(values_.size()));
     ++size_;

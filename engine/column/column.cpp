@@ -78,7 +78,10 @@ Column Column::slice(std::int64_t first, std::int64_t count) const {
   }
   if (part.spread)
     part.spread = std::make_shared<Spread>(spread()->per_row.slice(first, count), spread()->domain);
-  return Column(std::move(part));
+  Column sliced(std::move(part));
+  if (coding_)
+    sliced.coding_ = std::make_shared<Coding>(coding_->dictionary, coding_->codes.slice(first, count));
+  return sliced;
 }
 
 Column Column::with_type(const DataType& type) const {
@@ -134,6 +137,12 @@ std::int64_t Column::host_bytes() const {
   if (type().is_bytes()) bytes += offsets_[size_] - offsets_[0];
   for (const Column& part : layout_->children) bytes += part.host_bytes();
   return bytes;
+}
+
+Column Column::with_coding(std::shared_ptr<const Coding> coding) const {
+  Column coded = *this;
+  coded.coding_ = std::move(coding);
+  return coded;
 }
 
 Column Column::with_spread(std::shared_ptr<const Spread> spread) const {

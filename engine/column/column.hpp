@@ -12,6 +12,7 @@
 
 namespace firedrill {
 
+struct Coding;
 struct Spread;
 
 // Immutable values of one type in Arrow's memory layout: a validity bitmap, 64-bit offsets, decimal128 and
@@ -85,8 +86,12 @@ class Column {
   [[nodiscard]] const Spread* spread() const { return layout_->spread.get(); }
   [[nodiscard]] Column with_spread(std::shared_ptr<const Spread> spread) const;
 
+  [[nodiscard]] const Coding* coding() const { return coding_.get(); }  // Null if none is known.
+  [[nodiscard]] Column with_coding(std::shared_ptr<const Coding> coding) const;
+
  private:
   std::shared_ptr<const Layout> layout_;
+  std::shared_ptr<const Coding> coding_;  // Not in the layout, so that a changed copy of that has none.
   // Copies from the layout, which save a hop in inner loops.
   std::int64_t size_ = 0;
   const std::uint8_t* validity_ = nullptr;
@@ -105,6 +110,18 @@ struct Spread {
 // Row numbers within one column. In take(), a negative one gives NULL.
 using RowIndex = std::int32_t;
 using Rows = std::vector<RowIndex>;
+
+// A shortcut that a column may carry beside its values: it equals take(dictionary, codes). Work on each
+// value can then be done once for each entry. Batches share a dictionary, which its layout's address
+// identifies. Entries may be NULL, equal or unused. Only slice and take hand a coding on.
+struct Coding {
+  Column dictionary;
+  Column codes;  // Integer, never NULL or negative, of the column's size.
+
+  [[nodiscard]] std::span<const RowIndex> rows() const {
+    return {codes.data<RowIndex>(), static_cast<std::size_t>(codes.size())};
+  }
+};
 
 Column take(const Column& column, std::span<const RowIndex> rows);
 Column concat(std::span<const Column> columns);  // At least one; gives the first one's type.

@@ -159,7 +159,10 @@ Column take(const Column& column, RowSpan rows) {
     }
   }
   if (column.spread() != nullptr) taken.spread = take_spread(*column.spread(), rows);
-  return Column(std::move(taken));
+  const Coding* coding = signs < 0 ? nullptr : column.coding();
+  if (coding == nullptr) return Column(std::move(taken));
+  return Column(std::move(taken))
+      .with_coding(std::make_shared<Coding>(coding->dictionary, take(coding->codes, rows)));
 }
 
 Column concat(std::span<const Column> columns) {

@@ -29,8 +29,9 @@ std::optional<LargestPartition> oversized_partition(const ShuffleRead& read) {
   const Shuffle& shuffle = *read.shuffle;
   if (shuffle.reducers < 2 || std::ranges::contains(shuffle.outputs, nullptr)) return std::nullopt;
   std::vector<Bytes> sizes(shuffle.reducers);
-  for (const auto& output : shuffle.outputs)
-    std::ranges::transform(sizes, output->block_bytes, sizes.begin(), std::plus{});
+  for (const auto& output : shuffle.outputs) {
+    for (const auto& [reducer, bytes] : output->blocks) sizes[reducer] += bytes;
+  }
   const auto largest = std::ranges::max_element(sizes);
   const LargestPartition found{&shuffle, static_cast<int>(largest - sizes.begin()), *largest};
   const auto median = sizes.begin() + std::ssize(sizes) / 2;

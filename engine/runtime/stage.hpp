@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -10,13 +11,20 @@
 namespace firedrill {
 
 class Stage;
-struct MapRows;       // engine/operators
-struct CacheBlock;    // engine/operators
-struct WrittenFiles;  // engine/io
+struct MapRows;        // engine/operators
+struct MapsByReducer;  // engine/operators
+struct CacheBlock;     // engine/operators
+struct WrittenFiles;   // engine/io
+
+struct ShuffleBlock {
+  int reducer = 0;
+  Bytes bytes;  // Compressed.
+};
 
 // What one map task wrote. Sizes and counts are full size.
 struct MapOutput {
-  std::vector<Bytes> block_bytes;  // Compressed, one for each reduce partition.
+  std::vector<ShuffleBlock> blocks;  // Those that are not empty, in the order of their reducers.
+  int reducers = 0;
   std::int64_t records = 0;
   Bytes data_size;  // As UnsafeRows.
   std::shared_ptr<const MapRows> rows;
@@ -29,6 +37,10 @@ class Shuffle {
   int reducers = 0;
   std::shared_ptr<Stage> map_stage;
   std::vector<std::shared_ptr<const MapOutput>> outputs;  // One for each map task; null until it commits.
+
+  // Made for the first task that reads it, so that no reader has to look at every map's output.
+  mutable std::once_flag indexed;
+  mutable std::shared_ptr<const MapsByReducer> index;
 };
 
 struct TaskResult {

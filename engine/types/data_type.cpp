@@ -82,11 +82,6 @@ bool DataType::contains(TypeKind kind) const {
          std::ranges::any_of(fields(), [&](const Field& field) { return field.type.contains(kind); });
 }
 
-int DataType::fixed_width() const {
-  if (is(TypeKind::Null) || is_bytes() || is_nested()) return 0;
-  return with_value_type(*this, [](auto value) { return static_cast<int>(sizeof(value)); });
-}
-
 std::int64_t DataType::default_size() const {
   if (is(TypeKind::Null)) return 1;
   if (is_bytes()) return is(TypeKind::String) ? 20 : 100;

@@ -88,7 +88,8 @@ class DataType {
   [[nodiscard]] const DataType& value() const;
   [[nodiscard]] bool contains_null() const;  // Of an array's elements or a map's values.
 
-  [[nodiscard]] int fixed_width() const;            // Bytes of a value in a Column; 0 if not fixed.
+  // Bytes of a value in a Column; 0 if not fixed.
+  [[nodiscard]] int fixed_width() const;
   [[nodiscard]] std::int64_t default_size() const;  // What Spark's planner assumes for a value.
   [[nodiscard]] DataType as_nullable() const;       // At every depth.
 
@@ -151,6 +152,11 @@ decltype(auto) with_value_type(const DataType& type, Visit&& visit) {
     default:
       invariant_broken("a type with plain values");
   }
+}
+
+inline int DataType::fixed_width() const {
+  if (is(TypeKind::Null) || is_bytes() || is_nested()) return 0;
+  return with_value_type(*this, [](auto value) { return static_cast<int>(sizeof(value)); });
 }
 
 }  // namespace firedrill

@@ -56,11 +56,9 @@ void MapOutputs::total_holdings(const Shuffle& shuffle, Locations& locations) {
       const std::vector<std::int64_t> zeros(shuffle.reducers + 1);
       holding = {.first_map = map, .bytes_before = zeros, .blocks_before = zeros};
     }
-    const std::vector<Bytes>& blocks = shuffle.outputs[map]->block_bytes;
-    FD_CHECK(std::ssize(blocks) == shuffle.reducers);
-    for (std::size_t reducer = 0; reducer < blocks.size(); ++reducer) {
-      holding.bytes_before[reducer + 1] += blocks[reducer].count();
-      holding.blocks_before[reducer + 1] += static_cast<int>(blocks[reducer] > Bytes{});
+    for (const auto& [reducer, bytes] : shuffle.outputs[map]->blocks) {
+      holding.bytes_before[reducer + 1] += bytes.count();
+      ++holding.blocks_before[reducer + 1];
     }
   }
   for (Holding& holding : locations.holdings | std::views::values) {
@@ -89,10 +87,10 @@ std::expected<std::vector<MapOutputs::Source>, int> MapOutputs::sources(const Sh
     for (int map = slice.map_begin; map < slice.map_end; ++map) {
       const int executor = locations.of_map.at(map).executor;
       Source& source = by_executor.try_emplace(executor, Source{executor, map}).first->second;
-      for (int reducer = slice.reduce_begin; reducer < slice.reduce_end; ++reducer) {
-        const Bytes block = shuffle.outputs[map]->block_bytes[reducer];
-        source.bytes += block;
-        source.blocks += static_cast<int>(block > Bytes{});
+      for (const auto& [reducer, bytes] : shuffle.outputs[map]->blocks) {
+        if (reducer < slice.reduce_begin || reducer >= slice.reduce_end) continue;
+        source.bytes += bytes;
+        ++source.blocks;
       }
     }
     sources = by_executor | std::views::values | std::ranges::to<std::vector>();

@@ -37,7 +37,10 @@ class FakeStage final : public Stage {
     result.profile.error = own.error;
     if (shuffle_ != nullptr) {
       result.profile.steps.emplace_back(work::WriteShuffle{kBlock * shuffle_->reducers});
-      result.map_output = std::make_shared<MapOutput>(std::vector(shuffle_->reducers, kBlock));
+      MapOutput written{.reducers = shuffle_->reducers};
+      for (int reducer = 0; reducer < written.reducers; ++reducer)
+        written.blocks.push_back({reducer, kBlock});
+      result.map_output = std::make_shared<MapOutput>(std::move(written));
     }
     return result;
   }

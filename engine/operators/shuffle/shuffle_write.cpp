@@ -39,16 +39,19 @@ class ShuffleWriter {
     auto output = std::make_shared<MapOutput>();
     const Int128 total = std::reduce(serialized_.begin(), serialized_.end());
     const Int128 excess = total / kLargestFullSize + 1;
-    for (const Int128 bytes : serialized_)
-      output->block_bytes.emplace_back(capped(excess == 1 ? bytes : bytes / excess));
+    std::vector<Bytes> sizes;
+    for (const Int128 bytes : serialized_) sizes.emplace_back(capped(excess == 1 ? bytes : bytes / excess));
     output->records = capped(records_);
     output->data_size = Bytes{capped(total - records_ * kRowLengthPrefix)};
     const Conf& conf = scope_.conf();
-    if (conf.flag("spark.shuffle.compress"))
-      output->block_bytes = compressed_block_sizes(*rows_, output->block_bytes);
+    if (conf.flag("spark.shuffle.compress")) sizes = compressed_block_sizes(*rows_, sizes);
+    output->reducers = static_cast<int>(sizes.size());
+    for (int reducer = 0; reducer < output->reducers; ++reducer) {
+      if (sizes[reducer] > Bytes{}) output->blocks.push_back({reducer, sizes[reducer]});
+    }
     output->rows = std::move(rows_);
 
-    const Bytes written = std::reduce(output->block_bytes.begin(), output->block_bytes.end());
+    const Bytes written = std::reduce(sizes.begin(), sizes.end());
     if (std::ssize(serialized_) > conf.integer("spark.shuffle.sort.bypassMergeThreshold")) {
       scope_.log(work::HoldRows{work::HoldRows::Holder::ShuffleWriter, output->records, output->data_size,
                                 written, true});

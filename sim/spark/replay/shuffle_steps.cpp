@@ -98,10 +98,8 @@ bool Replay::fail_fetch(const Shuffle& shuffle, int map, int executor, std::stri
 Replay::Going Replay::play(const work::WriteShuffle& step) {
   // With few partitions Spark writes a file for each and joins them; with many it sorts into one.
   if (const auto& output = task_.result.map_output) {
-    const bool bypass = std::ssize(output->block_bytes) <= environment_.settings.bypass_threshold;
-    const auto filled =
-        std::ranges::count_if(output->block_bytes, [](Bytes block) { return block > Bytes{}; });
-    charge(bypass ? Cost::ShuffleFile : Cost::ShuffleBlock, filled);
+    const bool bypass = output->reducers <= environment_.settings.bypass_threshold;
+    charge(bypass ? Cost::ShuffleFile : Cost::ShuffleBlock, std::ssize(output->blocks));
   }
   if (!co_await spend_cpu()) co_return false;
   const Instant began = loop_.now();
