@@ -4,6 +4,7 @@ BIN := $(ENV)/bin
 CONDA := $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 SPARK := $(or $(realpath .peers),$(CURDIR)/.peers)
 JOBS ?= $(shell nproc)
+PREFIX ?= $(HOME)/.local
 
 export PATH := $(BIN):$(PATH)
 # These let ccache keep precompiled headers, and outlast a new copy of the same compiler.
@@ -11,6 +12,7 @@ export CCACHE_COMPILERCHECK := content
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
 .PHONY: all debug demo test digests lint format peers bench answers clean
+.PHONY: install package check-package conda check-conda
 
 all: build/build.ninja
 	@$(BIN)/ninja -C build -j $(JOBS) cli
@@ -51,6 +53,28 @@ bench: all .peers/.ready
 answers: .peers/.ready
 	JAVA_HOME=$(SPARK)/lib/jvm $(SPARK)/bin/python tests/engine/sql/answer.py record $(FILES)
 
+install: all
+	$(BIN)/cmake --install build --prefix "$(PREFIX:~/%=$(HOME)/%)"
+
+package: all
+	rm -f build/firedrill-*.tar.gz
+	$(BIN)/cpack --config build/CPackConfig.cmake -B build
+	rm -rf build/_CPack_Packages
+
+check-package: package
+	FIREDRILL_ARCHIVE=$$(echo build/firedrill-*.tar.gz) $(BIN)/pytest -q tests/install
+
+# Builds the last commit, from cold, into the channel build/conda.
+conda: build/rattler/.ready
+	FIREDRILL_GIT_URL="file://$(CURDIR)" FIREDRILL_GIT_REV=$$(git rev-parse HEAD) PATH="$(CURDIR)/build/rattler/bin:$$PATH" \
+	  rattler-build build --recipe packaging/conda --channel conda-forge --output-dir build/conda
+
+check-conda: conda all
+	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
+	$(CONDA) create --yes --quiet --prefix "$$folder/env" --override-channels \
+	  --channel "file://$(CURDIR)/build/conda" --channel conda-forge firedrill && \
+	FIREDRILL_PREFIX="$$folder/env" $(BIN)/pytest -q tests/install
+
 clean:
 	rm -rf build
 
@@ -72,4 +96,8 @@ build/sanitized/build.ninja: | .env/.ready
 .peers/.ready: | .env/.ready
 	$(CONDA) create --yes --quiet --prefix $(SPARK) --override-channels --channel conda-forge \
 	  python=3.12 pyspark=4.1 openjdk=21 pyarrow pandas python-duckdb=1
+	touch $@
+
+build/rattler/.ready: | .env/.ready
+	$(CONDA) create --yes --quiet --prefix "$(CURDIR)/build/rattler" --override-channels --channel conda-forge rattler-build
 	touch $@
