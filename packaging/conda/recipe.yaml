@@ -36,10 +36,12 @@ requirements:
     - libarrow 25.0.*
     - libarrow-compute 25.0.*
     - libboost-headers 1.91.*
+    - libhwy 1.*
     - libparquet 25.0.*
     - libseccomp 2.6.*
     - libutf8proc 2.*
     - lz4-c 1.*
+    - mimalloc 3.*
     - nlohmann_json 3.12.*
     - openssl 3.*
     - pcre2 10.*

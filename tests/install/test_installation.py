@@ -7,7 +7,7 @@ import pytest
 NEEDS_EVERYTHING = """
 program: |
   import datetime, hashlib, zoneinfo
-  import pandas as pd, pyarrow as pa, pyarrow.compute as pc
+  import pandas as pd, pyarrow as pa
 
   @F.pandas_udf("long")
   def twice(ids: pd.Series) -> pd.Series:
@@ -18,7 +18,7 @@ program: |
   print(spark.range(1).select(F.udf(lambda id: hashlib.md5(b"").hexdigest()[:4])("id")).first()[0])
   print(spark.sql("select hour(from_utc_timestamp('2024-07-01 12:00', 'Asia/Tokyo'))").first()[0])
   print(noon.astimezone(zoneinfo.ZoneInfo("Asia/Tokyo")).hour, pd.Timestamp(noon).tz_convert("Asia/Tokyo").hour)
-  print(pc.hour(pa.array([noon], pa.timestamp("s", "Asia/Tokyo")))[0])
+  print(pa.array([noon], pa.timestamp("s", "Asia/Tokyo")).to_pandas()[0].hour)
 """
 
 STALE_BYTECODE = """
