@@ -53,7 +53,7 @@ struct ExploredSeed {
 // Never over a file that exists.
 void save_replay(const lab::Explorer& explorer, const fs::path& file, const ExploreOptions& options,
                  ExploredSeed& failed) {
-  fs::create_directories(options.out);
+  host::make_folders(options.out);
   const bool is_drill = !fs::is_regular_file(options.scenario.name);
   const fs::path relative = fs::relative(fs::absolute(file).parent_path(), options.out) / file.filename();
   const std::string text = explorer.replay_text(explorer.shrink(failed.trial),

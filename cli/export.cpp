@@ -19,7 +19,7 @@ void copy_modules(const fs::path& from, const fs::path& to, const fs::path& expo
   if (from.filename().string().starts_with('.') || from.filename() == "__pycache__" ||
       fs::equivalent(from, export_folder))
     return;
-  fs::create_directories(to.parent_path());
+  host::make_folders(to.parent_path());
   if (fs::is_regular_file(from)) fs::copy_file(from, to);
   if (!fs::is_directory(from)) return;
   for (const fs::path& entry : fs::directory_iterator(from))
@@ -38,12 +38,14 @@ int export_scenario(const ExportOptions& options) {
       sim::load_scenario(sim::find_scenario(options.scenario.name), options.scenario.overrides());
   const lab::ExportPlan plan = lab::plan_export(scenario.simulation);
 
-  fs::create_directories(folder / "programs");
+  host::StagedFolder staged(folder);
+  host::make_folders(staged.path() / "programs");
   lab::apply_opening_faults(scenario.simulation);
-  const lab::WrittenData data = lab::write_data(*scenario.simulation.files, folder / "data");
-  for (const auto& [path, text] : plan.texts) write_file(folder / path, text);
-  for (const auto& [path, source] : plan.copies) copy_modules(source, folder / path, folder);
-  fs::permissions(folder / "submit.sh", fs::perms::owner_exec, fs::perm_options::add);
+  const lab::WrittenData data = lab::write_data(*scenario.simulation.files, staged.path() / "data");
+  for (const auto& [path, text] : plan.texts) write_file(staged.path() / path, text);
+  for (const auto& [path, source] : plan.copies) copy_modules(source, staged.path() / path, folder);
+  fs::permissions(staged.path() / "submit.sh", fs::perms::owner_exec, fs::perm_options::add);
+  staged.publish();
 
   std::string text = fmt::format("Wrote {}, the settings and the programs of: {}\n",
                                  viz::counted(data.files, "data file"), fmt::join(plan.tasks, ", "));

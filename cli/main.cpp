@@ -1,31 +1,18 @@
 #include "cli/command_line/dispatch.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
-#include "sim/scenario/scenario.hpp"
+#include "engine/host/cleanup.hpp"
+#include "lab/complaint.hpp"
 #include "viz/terminal/text.hpp"
-
-namespace firedrill::cli {
-namespace {
-
-int complain(const std::exception& error, int status) {
-  print_error(viz::printable(viz::indented(error.what(), 0)));
-  return status;
-}
-
-}  // namespace
-}  // namespace firedrill::cli
 
 int main(int argc, char** argv) {
   using namespace firedrill;
+  host::clean_up_on_signals();
   try {
     return cli::dispatch({argv + 1, argv + argc});
-  } catch (const sim::InputError& error) {
-    return cli::complain(error, cli::kBadInput);
-  } catch (const SparkError& error) {  // A setting with which Spark would not start.
-    return cli::complain(error, cli::kBadInput);
-  } catch (const std::filesystem::filesystem_error& error) {
-    return cli::complain(error, cli::kBadInput);
   } catch (const std::exception& error) {
-    return cli::complain(error, cli::kFailed);
+    const lab::Complaint complaint = lab::complaint_about(error);
+    cli::print_error(viz::printable(viz::indented(complaint.text, 0)));
+    return complaint.is_rejection ? cli::kBadInput : cli::kFailed;
   }
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <fstream>
+#include <csignal>
 #include <iostream>
 
 #include <fmt/format.h>
@@ -14,16 +14,13 @@
 namespace firedrill::cli {
 
 void print(std::string_view text) {
-  if (!(std::cout << text << std::flush)) throw sim::InputError("cannot write to standard output");
+  if (std::cout << text << std::flush) return;
+  if (errno == EPIPE) host::end_by_signal(SIGPIPE);
+  throw sim::InputError("cannot write to standard output: " + std::generic_category().message(errno));
 }
 
-void print_error(std::string_view text) { std::cerr << text; }
-
-void write_file(const std::filesystem::path& file, std::string_view text) {
-  std::ofstream stream(file, std::ios::binary);
-  if (stream << text << std::flush) return;
-  throw sim::InputError(
-      fmt::format("{}: cannot write: {}", file.string(), std::generic_category().message(errno)));
+void print_error(std::string_view text) {
+  if (!(std::cerr << text) && errno == EPIPE) host::end_by_signal(SIGPIPE);
 }
 
 void refuse_replacing_source(const std::filesystem::path& file) {
@@ -48,9 +45,10 @@ void write_event_log(const std::filesystem::path& file, const sim::Record& recor
   }
   if (applications.size() == 1)
     return write_file(file, viz::event_log(*applications.front().second, record.start_micros));
-  std::filesystem::create_directory(file);
+  host::StagedFolder logs(file);
   for (const auto& [name, application] : applications)
-    write_file(file / name, viz::event_log(*application, record.start_micros));
+    write_file(logs.path() / name, viz::event_log(*application, record.start_micros));
+  logs.publish();
 }
 
 }  // namespace firedrill::cli

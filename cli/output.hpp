@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
+#include "engine/host/output.hpp"
 #include "sim/record/record.hpp"
 
 namespace firedrill::cli {
@@ -11,8 +12,7 @@ namespace firedrill::cli {
 void print(std::string_view text);
 void print_error(std::string_view text);
 
-// Replaces the file. Throws InputError if it cannot be written.
-void write_file(const std::filesystem::path& file, std::string_view text);
+using host::write_file;
 
 void refuse_replacing_source(const std::filesystem::path& file);  // Throws InputError.
 

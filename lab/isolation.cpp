@@ -3,20 +3,21 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstdio>
-#include <filesystem>
 #include <map>
 #include <memory>
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "engine/base/error.hpp"
 #include "engine/base/text.hpp"
+#include "engine/host/cleanup.hpp"
+#include "lab/complaint.hpp"
+#include "sim/driver/descriptor.hpp"
 #include "sim/scenario/input_error.hpp"
 
 namespace firedrill::lab {
@@ -29,15 +30,12 @@ void require_call(bool succeeded, const char* call) {
   if (!succeeded) throw std::system_error(errno, std::generic_category(), call);
 }
 
-// A nameless file that a child writes and its parent reads.
+// A file in memory that a child writes and its parent reads.
 class Mailbox {
  public:
-  Mailbox() { require_call(file_ != nullptr, "tmpfile"); }
-
-  [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
-  void write(std::string_view bytes) const {
-    fmt::print(file_.get(), "{}", bytes);
-    require_call(std::fflush(file_.get()) == 0, "write");
+  [[nodiscard]] int descriptor() const { return file_.get(); }
+  [[nodiscard]] bool write(std::string_view bytes) const {
+    return ::write(descriptor(), bytes.data(), bytes.size()) == std::ssize(bytes);
   }
   [[nodiscard]] std::string read() const {
     std::string bytes(lseek(descriptor(), 0, SEEK_END), '\0');
@@ -46,7 +44,7 @@ class Mailbox {
   }
 
  private:
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{std::tmpfile(), std::fclose};
+  sim::Descriptor file_{sim::checked_call(memfd_create("mailbox", MFD_CLOEXEC), "memfd_create")};
 };
 
 std::string packed(const Words& words) {
@@ -69,27 +67,20 @@ struct Child {
   std::size_t index = 0;
   Mailbox result;
   Mailbox errors;
-  int lifeline = -1;  // A pipe that closes when it ends.
+  sim::Descriptor lifeline{-1};  // A pipe that closes when it ends.
+  std::unique_ptr<host::Cleanup> cleanup;
 
   [[noreturn]] void work_and_exit(std::chrono::seconds limit,
-                                  const std::function<Words(std::size_t)>& work) const {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+                                  const std::function<Words(std::size_t)>& work) const noexcept {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
     dup2(errors.descriptor(), STDERR_FILENO);
     alarm(static_cast<unsigned>(limit.count()));
-    const auto give_up = [this](const std::exception& error, int status) {
-      errors.write(error.what());
-      _exit(status);
-    };
     try {
-      result.write(packed(work(index)));
-    } catch (const sim::InputError& error) {
-      give_up(error, kExitRejected);
-    } catch (const SparkError& error) {  // A setting with which Spark would not start.
-      give_up(error, kExitRejected);
-    } catch (const std::filesystem::filesystem_error& error) {
-      give_up(error, kExitRejected);
+      if (!result.write(packed(work(index))))
+        throw sim::InputError("cannot hand a result back: it is over this computer's limit on a file's size");
     } catch (const std::exception& error) {
-      give_up(error, kExitThrew);
+      const Complaint complaint = complaint_about(error);
+      _exit(errors.write(complaint.text) && complaint.is_rejection ? kExitRejected : kExitThrew);
     }
     _exit(0);
   }
@@ -100,6 +91,8 @@ struct Child {
     const std::string said(trim(errors.read()));
     if (WIFEXITED(status))
       return {.end = WEXITSTATUS(status) == kExitRejected ? Rejected : Crashed, .complaint = said};
+    // Ctrl-C reaches the whole process group, and a child may be the first to act on it.
+    if (host::is_request_to_stop(WTERMSIG(status))) host::end_by_signal(WTERMSIG(status));
     if (WTERMSIG(status) == SIGALRM)
       return {.end = TimedOut,
               .complaint = fmt::format("it had not ended after {} s on the host", limit.count())};
@@ -108,6 +101,11 @@ struct Child {
   }
 };
 
+void stop_and_reap(pid_t child) {
+  host::stop_child(child, SIGTERM, std::chrono::seconds(5));
+  waitpid(child, nullptr, 0);
+}
+
 // Ends those that still run when it is destroyed.
 class Children {
  public:
@@ -115,11 +113,9 @@ class Children {
   Children(const Children&) = delete;
   Children& operator=(const Children&) = delete;
   ~Children() {
-    for (const auto& [pid, child] : running_) {
-      kill(pid, SIGKILL);
-      waitpid(pid, nullptr, 0);
-      close(child.lifeline);
-    }
+    const host::Uninterrupted whole;
+    for (const auto& [pid, child] : running_) stop_and_reap(pid);
+    running_.clear();
   }
 
   [[nodiscard]] std::ptrdiff_t size() const { return std::ssize(running_); }
@@ -128,11 +124,13 @@ class Children {
     Child child{.index = index};
     std::array<int, 2> line{};
     require_call(pipe2(line.data(), O_CLOEXEC) == 0, "pipe");
-    const pid_t pid = fork();
+    const host::Uninterrupted whole;
+    const pid_t pid = host::fork_with_own_cleanups();
     require_call(pid >= 0, "fork");
     if (pid == 0) child.work_and_exit(limit_, work);
     close(line[1]);
-    child.lifeline = line[0];
+    child.lifeline = sim::Descriptor(line[0]);
+    child.cleanup = std::make_unique<host::Cleanup>([pid] { stop_and_reap(pid); });
     running_.emplace(pid, std::move(child));
   }
 
@@ -140,11 +138,12 @@ class Children {
   std::pair<std::size_t, Isolated> wait_for_one() {
     std::vector<pollfd> lines;
     lines.reserve(running_.size());
-    for (const auto& [pid, child] : running_) lines.push_back({.fd = child.lifeline, .events = POLLIN});
+    for (const auto& [pid, child] : running_) lines.push_back({.fd = child.lifeline.get(), .events = POLLIN});
     while (poll(lines.data(), lines.size(), -1) < 0) require_call(errno == EINTR, "poll");
     const auto closed = std::ranges::find_if(lines, &pollfd::revents);
+    const host::Uninterrupted whole;
     const auto ended = running_.extract(std::next(running_.begin(), closed - lines.begin()));
-    close(closed->fd);
+    ended.mapped().cleanup.reset();  // Before its id is free for another process.
     int status = 0;
     require_call(waitpid(ended.key(), &status, 0) >= 0, "waitpid");
     return {ended.mapped().index, ended.mapped().collect(status, limit_)};

@@ -9,7 +9,7 @@
 #include "lab/host.hpp"
 
 // Many simulations at once, each in a process of its own, so that one that aborts or never ends is a
-// result like any other. The caller must not have started a thread.
+// result like any other. No other thread of the caller may be at work.
 namespace firedrill::lab {
 
 using Words = std::vector<std::string>;

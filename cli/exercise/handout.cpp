@@ -1,6 +1,3 @@
-#include <cstdlib>
-#include <set>
-
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
@@ -34,44 +31,10 @@ export PATH=$root/firedrill/build:$PATH
 firedrill grade "$root"/source/exercise/{} "$root/submission" --format gradescope > "$root/results/results.json"
 )";
 
-// A hidden folder inside the target, whose contents move there only once all are made and none is in the way.
-class Staging {
- public:
-  explicit Staging(fs::path target)
-      : target_(std::move(target)), made_target_(fs::create_directories(target_)) {
-    std::string name = (target_ / ".handout-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr)
-      throw sim::InputError(fmt::format("{}: this folder cannot be written", target_.string()));
-    folder_ = name;
-  }
-  Staging(const Staging&) = delete;
-  Staging& operator=(const Staging&) = delete;
-  ~Staging() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-    if (made_target_) fs::remove(target_, ignored);  // Only if it is still empty.
-  }
-
-  [[nodiscard]] const fs::path& folder() const { return folder_; }
-
-  void require_free(const fs::path& name) const {
-    if (fs::exists(fs::symlink_status(target_ / name))) {
-      throw sim::InputError(
-          fmt::format("{}: this exists already; name a new or empty folder", (target_ / name).string()));
-    }
-  }
-
-  void publish() const {
-    const std::set<fs::path> made{fs::directory_iterator(folder_), {}};
-    for (const fs::path& each : made) require_free(each.filename());
-    for (const fs::path& each : made) fs::rename(each, target_ / each.filename());
-  }
-
- private:
-  fs::path target_;
-  bool made_target_;
-  fs::path folder_;
-};
+void require_free(const fs::path& path) {
+  if (fs::exists(fs::symlink_status(path)))
+    throw sim::InputError(fmt::format("{}: this exists already; name a new or empty folder", path.string()));
+}
 
 std::string hints_page(const lab::Exercise& exercise) {
   std::string page = "<!doctype html>\n<meta charset=\"utf-8\">\n<title>Hints</title>\n";
@@ -94,7 +57,7 @@ void write_student_folder(lab::Examiner& examiner, const HandoutOptions& options
                                              student.empty() ? "" : " for ", student, practice.error())));
     }
   }
-  fs::create_directories(folder);
+  host::make_folders(folder);
   write_file(folder / "ticket.md", ticket_markdown(examiner, has_scenario, options.hints));
   write_file(folder / "evidence.txt", evidence_text(examiner));
   write_file(folder / "evidence.html", evidence_page(examiner));
@@ -105,7 +68,7 @@ void write_student_folder(lab::Examiner& examiner, const HandoutOptions& options
 
 // The exercise goes byte for byte, as its unseen seeds follow from its text.
 void write_autograder(const lab::Exercise& exercise, const fs::path& folder) {
-  fs::create_directories(folder / "exercise");
+  host::make_folders(folder / "exercise");
   fs::copy_file(exercise.file, folder / "exercise" / exercise.file.filename());
   lab::copy_named_files(exercise, sim::yaml::parse_file(exercise.file), nullptr, folder / "exercise");
   write_file(folder / "setup.sh", kSetupScript);
@@ -130,24 +93,27 @@ int handout(const HandoutOptions& options) {
     return lab::Examiner(lab::load_exercise(file, overrides), options.host);
   };
   lab::Examiner first = examiner_of(students.front());
-  const Staging staging(options.folder);
+  host::StagedFolder staging(options.folder);
   const bool is_for_students = options.format == "student";
   for (const lab::Student& student : students) {
-    if (is_for_students) staging.require_free(student.folder.empty() ? "ticket.md" : student.folder);
+    if (is_for_students)
+      require_free(options.folder / (student.folder.empty() ? "ticket.md" : student.folder));
   }
   first.check();
 
   if (options.format == "gradescope") {
-    write_autograder(first.exercise(), staging.folder());
+    write_autograder(first.exercise(), staging.path());
   } else {
     std::string categories;
     for (const lab::Student& student : students) {
       lab::Examiner examiner = examiner_of(student);
-      if (is_for_students) write_student_folder(examiner, options, staging.folder() / student.folder);
+      if (is_for_students) write_student_folder(examiner, options, staging.path() / student.folder);
       if (!is_for_students) categories += moodle_category(examiner);
     }
-    if (!is_for_students) write_file(staging.folder() / "moodle.xml", moodle_quiz(categories));
+    if (!is_for_students) write_file(staging.path() / "moodle.xml", moodle_quiz(categories));
   }
+  for (const fs::path& made : fs::directory_iterator(staging.path()))
+    require_free(options.folder / made.filename());
   staging.publish();
   print(viz::printable(is_for_students
                            ? fmt::format("Wrote {} to {}\n", sim::counted(std::ssize(students), "handout"),

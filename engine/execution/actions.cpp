@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/execution/lowering.hpp"
+#include "engine/io/write/commit.hpp"
 
 namespace firedrill {
 namespace {
@@ -101,7 +102,9 @@ std::vector<Batch> collect_each_partition(Query& query) {
 }
 
 void write_rows(Query& query, WriteJob& job) {
-  job.commit(run_all_tasks(query.scope(), lower(query.scope(), query.final_plan()))->files());
+  const PhysicalPtr& plan = query.final_plan();
+  if (replaced_by(job) == Replace::Everything) query.scope().overwritten = job.path;
+  job.commit(run_all_tasks(query.scope(), lower(query.scope(), plan))->files());
 }
 
 }  // namespace firedrill

@@ -4,6 +4,7 @@
 
 #include "engine/execution/cache.hpp"
 #include "engine/execution/kept_broadcast.hpp"
+#include "engine/execution/overwritten_input.hpp"
 #include "engine/execution/stage_jobs.hpp"
 #include "engine/execution/subqueries.hpp"
 #include "engine/planner/file_scan.hpp"
@@ -72,7 +73,9 @@ class Lowering {
         select_files(*scan.table, scan.columns, scan.partition_filters, scope_.eval_context());
     scan.tasks = std::make_shared<std::vector<std::vector<FileSplit>>>(
         pack_splits(*scan.table, files, scope_.conf(), scope_.jobs.default_parallelism()));
-    return make_plan(std::move(scan));
+    PlanPtr plan = make_plan(std::move(scan));
+    fail_if_input_is_within(plan, scope_.overwritten);
+    return plan;
   }
 
   PlanPtr read_stage(const QueryStage& stage, const Exprs& columns) {
@@ -100,6 +103,7 @@ class Lowering {
     result_.caches.emplace(entry->id(), entry);
     Plans source{inlined(entry->source())};
     if (entry->is_built()) source.clear();
+    if (!source.empty()) fail_if_input_is_within(source[0], scope_.overwritten);
     const StorageLevel& level = entry->level();
     return make_plan(CacheScan{relation.columns, relation.fields, entry->id(), level.use_memory,
                                level.use_disk, entry->blocks()},

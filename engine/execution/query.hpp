@@ -49,6 +49,7 @@ struct QueryScope {
   std::map<std::string, NestedQuery> subqueries;
   std::map<PhysicalPtr, std::shared_ptr<RowTally>> tallies;  // Only ever looked up.
   std::function<void()> on_plan_change;
+  std::string overwritten;  // A path that Spark has emptied by now, to write there.
 };
 
 // One optimised plan on its way to a last stage. Without AQE that is a matter of cutting it at its

@@ -11,6 +11,15 @@ void fail_read(std::string_view sub_condition, std::string_view path, std::strin
        fmt::format("Encountered error while reading file {}. {}", path_as_uri(path), detail));
 }
 
+void fail_missing_file(std::string_view path, std::string_view note) {
+  fail_read(
+      "FILE_NOT_EXIST", path,
+      fmt::format("File does not exist. It is possible the underlying files have been updated.\n"
+                  "You can explicitly invalidate the cache in Spark by running 'REFRESH TABLE tableName' "
+                  "command in SQL or by recreating the Dataset/DataFrame involved.{}",
+                  note));
+}
+
 ReadFailures::ReadFailures(const Options& options, const Conf& conf, Purpose purpose)
     : purpose_(purpose),
       ignore_missing_(
@@ -22,12 +31,7 @@ std::optional<FileContent> ReadFailures::open(const FileSystem& files, const std
                                               WorkProfile& profile) const {
   std::optional<FileContent> content = files.open(path);
   profile.steps.emplace_back(work::OpenFile{path, content ? content->version : 0});
-  if (!content && !ignore_missing_) {
-    fail_read("FILE_NOT_EXIST", path,
-              "File does not exist. It is possible the underlying files have been updated.\n"
-              "You can explicitly invalidate the cache in Spark by running 'REFRESH TABLE tableName' command "
-              "in SQL or by recreating the Dataset/DataFrame involved.");
-  }
+  if (!content && !ignore_missing_) fail_missing_file(path);
   return content;
 }
 

@@ -12,6 +12,7 @@ namespace firedrill {
 
 // [FAILED_READ_FILE.<sub_condition>] Encountered error while reading file <path>. <detail>
 [[noreturn]] void fail_read(std::string_view sub_condition, std::string_view path, std::string_view detail);
+[[noreturn]] void fail_missing_file(std::string_view path, std::string_view note = {});
 
 class ReadFailures {
  public:

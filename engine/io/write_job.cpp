@@ -37,6 +37,7 @@ class FileWrite final : public WriteJob {
     receive_ ? receive_(std::move(named))
              : commit_files(layout_, replace_, std::move(named), *runtime_.files);
   }
+  [[nodiscard]] Replace replace() const { return receive_ ? Replace::Nothing : replace_; }
 
  private:
   WriteLayout layout_;
@@ -102,6 +103,11 @@ Replace what_to_replace(const WriteRequest& request, const Conf& conf) {
 }
 
 }  // namespace
+
+Replace replaced_by(const WriteJob& job) {
+  const auto* write = dynamic_cast<const FileWrite*>(&job);
+  return write != nullptr ? write->replace() : Replace::Nothing;
+}
 
 std::shared_ptr<WriteJob> begin_write(const WriteRequest& request, const Schema& schema, Runtime& runtime) {
   if (equals_ignoring_case(request.format, "noop")) {

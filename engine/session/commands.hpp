@@ -35,7 +35,7 @@ ast::Path temp_view_path(const ast::Path& name, bool global);
 // insert.cpp
 void run(Session& session, const sql::Insert& command);
 ExprPtr stored_value(const ExprPtr& value, const Field& column, const Conf& conf);  // Cast and checked.
-void refuse_overwriting_input(const PlanPtr& plan, const TableName& table);
+void refuse_overwriting_input(const PlanPtr& plan, const TableName& table, const std::string& location = {});
 
 // engine/tables
 Table run(Session& session, const sql::Update& command);

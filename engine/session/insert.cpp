@@ -13,6 +13,7 @@
 #include "engine/functions/map_rows.hpp"
 #include "engine/functions/registry.hpp"
 #include "engine/io/file_format.hpp"
+#include "engine/io/store/paths.hpp"
 #include "engine/session/commands.hpp"
 #include "engine/sql/grammar.hpp"
 #include "engine/tables/changes.hpp"
@@ -130,13 +131,15 @@ StaticValues assign_partition(Session& session, const sql::PartitionSpec& spec, 
   return values;
 }
 
-void remove_partitions(FileSystem& store, const FileTable& files, const StaticValues& values) {
+std::vector<std::string> files_in_partitions(const FileTable& files, const StaticValues& values) {
+  std::vector<std::string> paths;
   for (std::int64_t file = 0; file < std::ssize(files.files); ++file) {
     const bool matches = std::ranges::all_of(values, [&](const auto& value) {
       return compare_rows(files.partition_values.columns[value.first], file, value.second, 0) == 0;
     });
-    if (matches) store.remove(files.files[file].path);
+    if (matches) paths.push_back(files.files[file].path);
   }
+  return paths;
 }
 
 bool overwrites_dynamically(const Conf& conf, const FileTable& files, const StaticValues& fixed) {
@@ -171,8 +174,11 @@ ExprPtr stored_value(const ExprPtr& value, const Field& column, const Conf& conf
   return within_declared_length(cast_for_insert(value, column.type, column.name, conf), column, conf);
 }
 
-void refuse_overwriting_input(const PlanPtr& plan, const TableName& table) {
-  if (!reads_files(plan, [&](const FileTable& files) { return files.name == table.text(); })) return;
+void refuse_overwriting_input(const PlanPtr& plan, const TableName& table, const std::string& location) {
+  const auto is_target = [&](const FileTable& files) {
+    return files.name == table.text() || std::ranges::contains(files.roots, location);
+  };
+  if (!reads_files(plan, is_target)) return;
   fail_analysis(
       "UNSUPPORTED_OVERWRITE.TABLE",
       fmt::format("Can't overwrite the target that is also being read from. The target table is {}.",
@@ -194,15 +200,20 @@ void run(Session& session, const sql::Insert& command) {
   assignments.assign_query(rows->output(), command);
 
   const bool dynamic = overwrites_dynamically(session.conf(), *files, fixed);
-  if (command.overwrite && !dynamic) refuse_overwriting_input(rows, name);
-  // The old files of a named partition go only once the new ones are there.
+  if (command.overwrite && !dynamic) refuse_overwriting_input(rows, name, table.location);
   const bool replaces_partition = command.overwrite && !dynamic && !fixed.empty();
   WriteRequest request{table.format, table.location,
                        command.overwrite && !replaces_partition ? SaveMode::Overwrite : SaveMode::Append,
                        table.options};
   for (const Field& column : files->partition_schema) request.partition_by.push_back(column.name);
+  // The old files of a named partition go in the same step as the new ones come.
+  if (replaces_partition) {
+    request.receive = [&](NamedFiles written) {
+      written.emplace_back(child_path(table.location, "_SUCCESS"), FileContent::of_bytes(""));
+      session.runtime().files->publish(written, files_in_partitions(*files, fixed));
+    };
+  }
   write_files(session, make_plan(Project{assignments.items()}, {rows}), request);
-  if (replaces_partition) remove_partitions(*session.runtime().files, *files, fixed);
   refresh_table(session, name);
 }
 

@@ -26,7 +26,8 @@ struct Piece {
 Words mark_piece(Examiner& common, const Submission& submission, const Piece& piece) {
   for (const auto& [resource, limit] :
        {std::pair{RLIMIT_CPU, kCpuSeconds}, {RLIMIT_DATA, kMemoryBytes}, {RLIMIT_CORE, 0}}) {
-    const rlimit both{limit, limit};
+    // The soft limit of CPU time is a signal, which leaves a moment to clean up.
+    const rlimit both{limit, resource == RLIMIT_CPU ? limit + 1 : limit};
     setrlimit(resource, &both);
   }
   std::optional<Examiner> own;

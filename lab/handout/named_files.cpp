@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/host/output.hpp"
 #include "sim/scenario/user_files.hpp"
 
 namespace firedrill::lab {
@@ -60,7 +61,7 @@ void copy_named_files(const Exercise& exercise, const sim::yaml::NodePtr& node,
           fmt::format("{}: a handout takes only files from the exercise's own folder; move this one there",
                       file.string()));
     }
-    fs::create_directories((folder / relative).parent_path());
+    host::make_folders((folder / relative).parent_path());
     fs::copy_file(file, folder / relative);
   }
 }

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/host/output.hpp"
 #include "engine/io/store/memory_file_system.hpp"
 #include "engine/io/store/paths.hpp"
 #include "lab/handout/folded_events.hpp"
@@ -130,15 +131,13 @@ std::expected<void, std::string> write_practice_scenario(Examiner& examiner, con
   if (!folded) return std::unexpected(folded.error());
   NodePtr scenario = sim::yaml::without_keys(*folded, {"title", "about", "extends", "exercise", "variants",
                                                        "expect", "invariants", "explore", "data"});
-  fs::create_directories(folder);
+  host::make_folders(folder);
   try {
     copy_named_files(exercise, scenario, exercise.document->at("variants"), folder);
     if (const NodePtr data = sim::yaml::find_path(exercise.document, {"data"})) {
       scenario = sim::yaml::with_value(scenario, "data", write_all_data(examiner, *data, folder));
     }
-    const std::shared_ptr<FileSystem> disk = local_file_system();
-    disk->put(disk->qualify("file:" + fs::absolute(folder / kPracticeFile).string()),
-              FileContent::of_bytes(sim::yaml::to_yaml(*scenario)));
+    host::write_file(folder / kPracticeFile, sim::yaml::to_yaml(*scenario));
 
     const std::string wanted = symptom_of(examiner.original().record);
     const std::string shown = symptom_of(play(folder / kPracticeFile, {}, examiner.host()).record);

@@ -1,6 +1,5 @@
 #include "sim/driver/driver.hpp"
 
-#include <cerrno>
 #include <cstdlib>
 #include <stdexcept>
 #include <system_error>
@@ -10,30 +9,13 @@
 
 #include "engine/base/text.hpp"
 #include "engine/functions/registry.hpp"
+#include "engine/host/output.hpp"
 #include "sim/driver/installation.hpp"
 #include "sim/driver/spark_service.hpp"
 #include "sim/driver/sql_program.hpp"
 
 namespace firedrill::sim {
 namespace {
-
-// The empty working folder of a scenario's program that may write files.
-class ScratchFolder {
- public:
-  ScratchFolder() : path_(std::filesystem::temp_directory_path() / "firedrill-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), path_);
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-  [[nodiscard]] const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 Json describe_installed(const Installed& installed) {
   Json json{
@@ -49,7 +31,7 @@ Json describe_installed(const Installed& installed) {
 
 // What the driver and its workers both need to know.
 Json process_settings(const Program& program, const DriverOptions& options,
-                      const std::optional<ScratchFolder>& scratch) {
+                      const std::optional<host::Temporary>& scratch) {
   std::vector<std::string> folders;
   const auto add = [&](const std::filesystem::path& folder) {
     folders.push_back(std::filesystem::absolute(folder.empty() ? "." : folder).lexically_normal());
@@ -65,7 +47,7 @@ Json process_settings(const Program& program, const DriverOptions& options,
           {"installed", describe_installed(program.installed)},
           // Another interpreter finds its own.
           {"packages", options.python.empty() ? Json(installation().python_packages.string()) : Json()},
-          {"working_folder", program.in_scenario ? Json(scratch ? scratch->path() : "/") : Json()},
+          {"working_folder", program.in_scenario ? Json(scratch ? scratch->path().string() : "/") : Json()},
           {"file", program.file}};
 }
 
@@ -114,6 +96,13 @@ class Conversation {
     forward_raw_output();
     if (exit.signal != 0)
       return driver_failure(program_, fmt::format("The program's Python process {}.", exit.text()));
+    if (exit.status != 0 && !has_ended_ && !error_) {
+      ProgramEnd end = driver_failure(
+          program_,
+          fmt::format("The program's Python process {} in the middle of the program.", exit.text()));
+      end.exit_status = exit.status;
+      return end;
+    }
     return {.exit_status = exit.status, .error = std::move(error_)};
   }
 
@@ -139,6 +128,8 @@ class Conversation {
       host_.print_error(payload);
     } else if (op == "started") {
       has_started_ = true;
+    } else if (op == "exiting") {
+      has_ended_ = true;
     } else if (op == "failed") {
       const Json& origin = member(message, "origin");
       error_ = {.type = message.at("type"),
@@ -207,6 +198,7 @@ class Conversation {
   std::int64_t requests_ = 0;
   std::size_t printed_ = 0;
   bool has_started_ = false;
+  bool has_ended_ = false;          // By sys.exit(), and not by os._exit() or a library's exit().
   std::vector<OriginPtr> origins_;  // Of the errors sent so far. An uncaught one comes back by its index.
   std::optional<ProgramError> error_;
 };
@@ -217,11 +209,12 @@ ProgramEnd run_driver(const Program& program, const DriverOptions& options, Driv
   if (program.language == Program::Language::Sql) return run_sql_program(program, host);
 
   const PythonLaunch launch(program, options);
-  std::optional<ScratchFolder> scratch;
+  std::optional<host::Temporary> scratch;  // The empty working folder of a program that may write files.
+  if (program.in_scenario && !launch.jail)
+    scratch.emplace(host::Temporary::Kind::PrivateFolder, std::filesystem::temp_directory_path());
   std::optional<PythonProcess> python;
   try {
     python.emplace(launch, "driver");
-    if (program.in_scenario && !launch.jail) scratch.emplace();
   } catch (const std::system_error& error) {
     return driver_failure(program, error.what());
   }

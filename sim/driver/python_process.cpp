@@ -144,7 +144,14 @@ PythonProcess::PythonProcess(const PythonLaunch& launch, std::string_view module
     for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
       setsockopt(socket_.get(), SOL_SOCKET, option, &patience, sizeof patience);
   }
+  const host::Uninterrupted whole;
   spawn(launch, module, their_socket.get(), their_lifeline.get());
+  // A submitted program gets a KeyboardInterrupt first, to remove temporary files of its own.
+  cleanup_.emplace([this, is_submitted = launch.reads_input] {
+    if (is_submitted) host::stop_child(pid_, SIGINT, std::chrono::seconds(1));
+    kill();
+    reap();
+  });
 
   // When our end of the pipe closes, however we die, the kernel kills the child's whole process group.
   fcntl(their_lifeline.get(), F_SETOWN, -pid_);
@@ -154,6 +161,11 @@ PythonProcess::PythonProcess(const PythonLaunch& launch, std::string_view module
 
 PythonProcess::~PythonProcess() {
   kill();
+  cleanup_.reset();
+  reap();
+}
+
+void PythonProcess::reap() const {
   while (waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) continue;
 }
 

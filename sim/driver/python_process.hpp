@@ -12,6 +12,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <sys/types.h>
 
+#include "engine/host/cleanup.hpp"
 #include "sim/driver/driver.hpp"
 #include "sim/driver/sandbox/jail.hpp"
 
@@ -66,6 +67,7 @@ class PythonProcess {
     off_t taken = 0;
   };
   void spawn(const PythonLaunch& launch, std::string_view module, int socket, int lifeline);
+  void reap() const;
   bool read_exactly(char* into, std::size_t size);
 
   pid_t pid_ = 0;
@@ -75,6 +77,7 @@ class PythonProcess {
   Descriptor lifeline_;
   Capture output_;
   Capture errors_;
+  std::optional<host::Cleanup> cleanup_;
 };
 
 }  // namespace firedrill::sim

@@ -5,6 +5,7 @@
 #include <arrow/buffer.h>
 #include <arrow/io/memory.h>
 
+#include "engine/host/cleanup.hpp"
 #include "engine/io/arrow_result.hpp"
 #include "engine/io/store/host_file.hpp"
 #include "engine/io/store/paths.hpp"
@@ -45,6 +46,7 @@ Bytes FileContent::length() const {
 
 void FileSystem::publish(std::span<const std::pair<std::string, FileContent>> files,
                          std::span<const std::string> stale) {
+  const host::Uninterrupted whole;
   std::vector<std::string> added;
   try {
     for (const auto& [path, content] : files) {

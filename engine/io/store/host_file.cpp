@@ -1,39 +1,48 @@
 #include "engine/io/store/host_file.hpp"
 
-#include <cerrno>
-#include <cstdio>
 #include <system_error>
 
 #include <arrow/buffer.h>
 #include <arrow/io/file.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include "engine/io/arrow_result.hpp"
 
 namespace firedrill {
+namespace {
+
+void write_on_host(const std::function<void()>& write) {
+  try {
+    write();
+  } catch (const std::filesystem::filesystem_error& error) {
+    fail_on_host("write", error.path1().native(), error.code().value());
+  }
+}
+
+}  // namespace
 
 void fail_on_host(std::string_view action, std::string_view path, int error_number) {
   fail(ErrorClass::Spark, "",
-       fmt::format("java.io.IOException: Cannot {} file:{} ({})", action, path,
+       fmt::format("java.io.IOException: Cannot {} file:{} ({})", action, host::as_published(path).string(),
                    std::generic_category().message(error_number)));
 }
 
-HostFile::~HostFile() {
-  if (is_temporary_) ::unlink(path_.c_str());
+HostFile::HostFile(const std::string& directory) {
+  write_on_host([&] { path_ = temporary_.emplace(host::Temporary::Kind::File, directory).path(); });
 }
 
 void HostFile::append(std::string_view bytes) {
-  const auto output = or_throw(arrow::io::FileOutputStream::Open(path_, /*append=*/true));
-  or_throw(output->Write(bytes));
-  or_throw(output->Close());
+  write_on_host([&] { temporary_->append(bytes); });
   size_ += std::ssize(bytes);
 }
 
 void HostFile::keep_as(std::string path) {
-  if (std::rename(path_.c_str(), path.c_str()) != 0) fail_on_host("write", path, errno);
+  write_on_host([&] {
+    host::make_folders(std::filesystem::path(path).parent_path());
+    temporary_->keep_as(path);
+  });
   path_ = std::move(path);
-  is_temporary_ = false;
+  temporary_.reset();
 }
 
 arrow::Result<std::int64_t> HostFile::ReadAt(std::int64_t position, std::int64_t count, bool allow_short_read,

@@ -6,6 +6,8 @@
 #include <arrow/io/interfaces.h>
 #include <arrow/result.h>
 
+#include "engine/host/output.hpp"
+
 namespace firedrill {
 
 [[noreturn]] void fail_on_host(std::string_view action, std::string_view path, int error_number);
@@ -13,11 +15,10 @@ namespace firedrill {
 // A file of the host. It holds no descriptor between reads, so there may be any number of them.
 class HostFile final : public arrow::io::RandomAccessFile {
  public:
-  HostFile(std::string path, std::int64_t size, bool is_temporary = false)
-      : path_(std::move(path)), size_(size), is_temporary_(is_temporary) {}
-  ~HostFile() override;  // Removes a temporary file.
+  HostFile(std::string path, std::int64_t size) : path_(std::move(path)), size_(size) {}
+  explicit HostFile(const std::string& directory);  // A new, temporary one.
 
-  [[nodiscard]] bool is_temporary() const { return is_temporary_; }
+  [[nodiscard]] bool is_temporary() const { return temporary_.has_value(); }
   void append(std::string_view bytes);
   void keep_as(std::string path);  // Renames a temporary file.
 
@@ -48,8 +49,8 @@ class HostFile final : public arrow::io::RandomAccessFile {
   static arrow::Status no_position() { return arrow::Status::NotImplemented("Use ReadAt on a shared file"); }
 
   std::string path_;
-  std::int64_t size_;
-  bool is_temporary_;
+  std::int64_t size_ = 0;
+  std::optional<host::Temporary> temporary_;
 };
 
 }  // namespace firedrill

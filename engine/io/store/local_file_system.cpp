@@ -1,5 +1,4 @@
 #include <filesystem>
-#include <random>
 
 #include <arrow/buffer.h>
 #include <fmt/format.h>
@@ -35,11 +34,7 @@ std::int64_t version_of(const struct stat& status) {
 // A hidden file on the device of its destination, so that putting it is one rename.
 class StagedOnDisk final : public StagedFile {
  public:
-  explicit StagedOnDisk(const std::string& directory) {
-    std::random_device random;  // Processes may share the folder. The name reaches no result.
-    const std::string name = fmt::format(".firedrill-{:08x}{:08x}.tmp", random(), random());
-    file_ = std::make_shared<HostFile>(child_path(directory, name), 0, /*is_temporary=*/true);
-  }
+  explicit StagedOnDisk(const std::string& directory) : file_(std::make_shared<HostFile>(directory)) {}
 
   void append(std::string_view bytes) override {
     constexpr std::size_t kBufferSize = 1U << 20U;
@@ -132,14 +127,11 @@ class LocalFileSystem final : public FileSystem {
       copy->append(std::string_view(*or_throw(content.bytes->ReadAt(0, or_throw(content.bytes->GetSize())))));
       return put(path, copy->finish());
     }
-    const std::string directory = host_path(parent_path(path));
-    std::error_code error;
-    std::filesystem::create_directories(directory, error);
-    if (error) fail_on_host("create", directory, error.value());
     staged->keep_as(host_path(path));
   }
 
   void remove(const std::string& path) override {
+    const host::Uninterrupted whole;
     std::error_code error;
     std::filesystem::remove_all(host_path(path), error);
     if (error) fail_on_host("delete", host_path(path), error.value());

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/host/cleanup.hpp"
 #include "engine/io/store/paths.hpp"
 
 namespace firedrill {
@@ -81,6 +82,7 @@ void commit_files(const WriteLayout& layout, Replace replace, NamedFiles named, 
   std::vector<std::string> stale;
   for (const std::string& directory : replaced) find_stale(files, directory, fresh, stale);
 
+  const host::Uninterrupted whole;
   if (const std::optional<FileStatus> root = files.status(layout.root); root && !root->is_directory) {
     if (replace != Replace::Everything) {
       fail(ErrorClass::Spark, "",

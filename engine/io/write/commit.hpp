@@ -10,6 +10,8 @@ namespace firedrill {
 
 enum class Replace { Nothing, WrittenPartitions, Everything };
 
+[[nodiscard]] Replace replaced_by(const WriteJob& job);
+
 // Names the tasks' files as Spark does.
 NamedFiles name_written_files(const WriteLayout& layout,
                               std::span<const std::shared_ptr<const WrittenFiles>> tasks, Runtime& runtime);

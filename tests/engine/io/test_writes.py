@@ -43,15 +43,51 @@ def test_same_program_appends_twice(firedrill):
     assert [firedrill.prints(program) for _ in range(3)] == ["5\n", "10\n", "15\n"]
 
 
-def test_overwrite_may_read_what_it_replaces(firedrill):
-    assert (
-        firedrill.prints("""
-        spark.range(5).write.parquet("out")
-        spark.read.parquet("out").filter("id > 2").write.mode("overwrite").parquet("out")
-        print(sorted(row.id for row in spark.read.parquet("out").collect()))
-    """)
-        == "[3, 4]\n"
-    )
+def test_an_overwrite_of_its_own_input_fails_where_spark_does_but_keeps_the_data(firedrill):
+    """The outcomes are Spark 4.1's. It empties the target once AQE's stages have run."""
+    assert firedrill.prints("""
+        def attempt(name, write):
+            spark.range(6).withColumn("p", F.col("id") % 2).write.partitionBy("p").parquet(name)
+            try:
+                write(spark.read.parquet(name).filter("id > 1"), name)
+                outcome = "ok"
+            except Exception as error:
+                outcome = str(error).split("[")[1].split("]")[0]
+            spark.catalog.clearCache()
+            print(name, outcome, spark.read.parquet(name).count())
+
+        def over(df, path):
+            df.write.mode("overwrite").parquet(path)
+
+        def insert(df, path):
+            spark.sql(f"create table t (id long, p int) using parquet location '{os.path.abspath(path)}'")
+            df.write.insertInto("t", overwrite=True)
+
+        import os
+        attempt("plain", over)
+        attempt("shuffled", lambda df, path: over(df.repartition(2), path))
+        attempt("broadcast", lambda df, path: over(spark.range(3).join(F.broadcast(df), "id"), path))
+        attempt("lazy_cache", lambda df, path: over(df.cache(), path))
+        attempt("full_cache", lambda df, path: (df.cache().count(), over(df, path)))
+        attempt("inside", lambda df, path: over(df, path + "/p=0"))
+        attempt("pruned", lambda df, path: over(df.where("p = 1").drop("p"), path + "/p=0"))
+        attempt("dynamic", lambda df, path: df.write.option("partitionOverwriteMode", "dynamic")
+                .parquet(path, "overwrite", "p"))
+        attempt("table", insert)
+        spark.conf.set("spark.sql.adaptive.enabled", "false")
+        attempt("no_aqe", lambda df, path: over(df.repartition(2), path))
+    """).splitlines() == [
+        "plain FAILED_READ_FILE.FILE_NOT_EXIST 6",
+        "shuffled ok 4",
+        "broadcast ok 1",
+        "lazy_cache FAILED_READ_FILE.FILE_NOT_EXIST 6",
+        "full_cache ok 4",
+        "inside FAILED_READ_FILE.FILE_NOT_EXIST 6",
+        "pruned ok 5",
+        "dynamic ok 4",
+        "table UNSUPPORTED_OVERWRITE.TABLE 6",
+        "no_aqe FAILED_READ_FILE.FILE_NOT_EXIST 6",
+    ]
 
 
 def test_partition_value_cannot_leave_the_table(firedrill):

@@ -67,6 +67,7 @@ def main() -> None:
         if streams := sys.modules.get("pyspark.sql.streaming.query"):
             streams.end_program(waits=settings["in_scenario"])
     except SystemExit:
+        channel.send({"op": "exiting"})
         raise
     except BaseException as error:
         from _firedrill import tracebacks
