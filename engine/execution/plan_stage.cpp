@@ -50,9 +50,9 @@ TaskResult PlanStage::compute(int partition) const {
 }
 
 void PlanStage::commit(int partition, TaskResult result) {
-  // Reducers may be reading the first output of a map task that had to run again.
-  if (shuffle_ != nullptr && !shuffle_->outputs[partition])
-    shuffle_->outputs[partition] = std::move(result.map_output);
+  // Reducers may be reading the first attempt's output, and the driver may have taken its rows.
+  if (!committed_.insert(partition).second) invariant_broken("a partition commits once");
+  if (shuffle_ != nullptr) shuffle_->outputs[partition] = std::move(result.map_output);
   rows_[partition] = std::move(result.rows);
   files_[partition] = std::move(result.files);
   for (const auto& block : result.blocks) plan_.caches.at(block->id.cache)->store(block);

@@ -76,14 +76,21 @@ bool races_with_data(const sim::Event& event) {
 
 }  // namespace
 
+bool depends_on_timing(const Played& played) {
+  // A run that was queued starts later, and may find other routine arrivals.
+  const bool queued = std::ranges::any_of(played.record.runs,
+                                          [](const sim::RunRecord& run) { return run.queued > Duration{}; });
+  return std::ranges::any_of(played.scenario.simulation.events, [&](const sim::Event& event) {
+    return races_with_data(event) &&
+           (queued || !std::get<sim::action::ChangeFiles>(event.action).description.empty());
+  });
+}
+
 Answer answer_of(const Played& played) {
+  if (depends_on_timing(played)) return {};
   Answer answer;
-  const std::vector<sim::Event>& events = played.scenario.simulation.events;
-  const bool races = std::ranges::any_of(events, races_with_data);
   std::string history;
   for (const sim::RunRecord& run : played.record.runs) {
-    // A run that was queued starts later, and may find other files.
-    if (races && run.queued > Duration{}) return {};
     history += fmt::format("{} {}\n", run.job, sim::result_name(run.result));
     for (const sim::JobTaskRecord& task : run.tasks)
       history += fmt::format("{} {}\n", task.task_key, sim::result_name(task.result));
@@ -93,11 +100,6 @@ Answer answer_of(const Played& played) {
           comparable_output(task.attempts.back());
     }
   }
-  const auto changes_mid_run = [&](const sim::Event& event) {
-    return races_with_data(event) && !std::get<sim::action::ChangeFiles>(event.action).description.empty();
-  };
-  if (std::ranges::any_of(events, changes_mid_run)) return {};
-
   answer[std::string(kHistory)] = history;
   const auto failed = [](const sim::RunRecord& run) { return run.result != sim::Result::Success; };
   if (std::ranges::any_of(played.record.runs, failed)) return answer;

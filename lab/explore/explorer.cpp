@@ -64,7 +64,8 @@ Explorer::Explorer(ExploredScenario scenario) : scenario_(std::move(scenario)) {
         const Played calm = play(scenario_.file, overrides_with({}), scenario_.host);
         const Targets targets = targets_in(calm.record);
         Words told{overall_result(calm.record), std::to_string(targets.first_ms),
-                   std::to_string(targets.last_ms), fmt::to_string(fmt::join(targets.stages, " "))};
+                   std::to_string(targets.last_ms), fmt::to_string(fmt::join(targets.stages, " ")),
+                   fmt::to_string(fmt::join(error_kinds_in(calm.record), "\n"))};
         for (const auto& [name, part] : answer_of(calm)) told.insert(told.end(), {name, part});
         return told;
       }).value();
@@ -73,7 +74,8 @@ Explorer::Explorer(ExploredScenario scenario) : scenario_(std::move(scenario)) {
   for (const std::string& id : split(words[3], ' ')) {
     if (!id.empty()) targets_.stages.push_back(std::stoi(id));
   }
-  for (std::size_t at = 4; at < words.size(); at += 2) calm_answer_[words[at]] = words[at + 1];
+  calm_errors_.insert_range(split(words[4], '\n'));
+  for (std::size_t at = 5; at < words.size(); at += 2) calm_answer_[words[at]] = words[at + 1];
 }
 
 sim::Overrides Explorer::overrides_with(const Choices& choices) const {
@@ -112,6 +114,7 @@ Words Explorer::check(const std::filesystem::path& file, const sim::Overrides& o
   const Answer answer = answer_of(played);
   std::optional<Violation> violation = check_answer(calm_answer_, answer);
   if (!violation) violation = check_record(played.record);
+  if (!violation) violation = check_failures(played, calm_errors_);
   if (!violation) {
     const std::string again = sim::record_digest(play(file, overrides, on_threads(2)).record);
     if (again != digest)

@@ -61,6 +61,7 @@ class Explorer {
   std::string calm_result_;
   Targets targets_;
   Answer calm_answer_;
+  ErrorKinds calm_errors_;
 };
 
 }  // namespace firedrill::lab
