@@ -17,6 +17,7 @@
 
 #include "engine/base/text.hpp"
 #include "sim/driver/installation.hpp"
+#include "sim/driver/request.hpp"
 
 namespace firedrill::sim {
 namespace {
@@ -26,7 +27,6 @@ constexpr long kOpenProcess = 434;
 constexpr long kCloseRange = 436;
 constexpr unsigned kCloseOnExec = 4;
 
-constexpr int kDeepestMessage = 1000;             // Readers recurse over it.
 using FrameSizes = std::array<std::uint64_t, 2>;  // Of the JSON text and of the payload.
 
 std::vector<char*> c_strings(std::vector<std::string>& strings) {
@@ -231,13 +231,7 @@ std::optional<Json> PythonProcess::receive(std::string& payload) {
     payload.resize(sizes[1]);
     if (!read_exactly(text.data(), text.size()) || !read_exactly(payload.data(), payload.size()))
       return std::nullopt;
-    bool too_deep = false;
-    const auto watch_depth = [&](int depth, Json::parse_event_t, Json&) {
-      too_deep = too_deep || depth > kDeepestMessage;
-      return !too_deep;
-    };
-    Json message = Json::parse(text, watch_depth, false);
-    if (!too_deep && message.is_object()) return message;
+    if (std::optional<Json> message = parse_message(text)) return message;
   }
   kill();  // The program wrote to our socket itself.
   return std::nullopt;

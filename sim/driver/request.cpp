@@ -15,6 +15,7 @@ namespace {
 
 // The engine recurses over expressions. Spark's own stack overflows at about this depth.
 constexpr int kDeepestExpression = 1000;
+constexpr int kDeepestMessage = 1000;  // Readers recurse over it.
 
 using ExpressionNode = ast::Expression::Node;
 
@@ -49,7 +50,7 @@ ExpressionNode over_node(const Request& request, const Json& node) {
     if (edge == "current") return ast::Bound{};
     if (edge == "first") return ast::Bound{.kind = FrameBound::UnboundedPreceding};
     if (edge == "last") return ast::Bound{.kind = FrameBound::UnboundedFollowing};
-    return ast::Bound{.kind = FrameBound::Offset, .offset = request.expression(edge)};
+    return ast::Bound{.kind = FrameBound::Offset, .offset = request.needed_expression(edge)};
   };
   ast::Over over{.partition_by = request.expressions(node.at("partition_by")),
                  .order_by = request.expressions(node.at("order_by"))};
@@ -89,7 +90,46 @@ ExpressionNode expression_node(const Request& request, const Json& node) {
   not_supported(fmt::format("the expression {}", kind));
 }
 
+bool has_right_shape(const ast::Expression& expression) {
+  const std::size_t children = expression.children.size();
+  const auto is_sort_key = [](const ast::ExpressionPtr& key) { return key->as<SortKey>() != nullptr; };
+  return std::visit(
+      Overloaded{
+          [](const ast::Function&) { return true; },
+          [](const PythonCall& call) {
+            return call.function->kind <= PythonFunction::Kind::GroupedAggregate;
+          },
+          [&](const ast::Alias& alias) { return children == 1 && !alias.names.empty(); },
+          [&](const ast::Cast&) { return children == 1; },
+          [&](const SortKey&) { return children == 1; },
+          [&](const ast::Lambda&) { return children == 1; },
+          [&](const ast::Over& over) {
+            return children == 1 && std::ranges::all_of(over.order_by, is_sort_key);
+          },
+          [&](const ast::Extract&) { return children == 2; },
+          [&](const ast::UpdateField&) { return children == 1 || children == 2; },
+          [&](const ast::Subquery& query) { return (children > 0) == (query.kind == Subquery::Kind::In); },
+          [&](const auto&) { return children == 0; },
+      },
+      expression.node);
+}
+
 }  // namespace
+
+std::optional<Json> parse_message(std::string_view text) {
+  bool too_deep = false;
+  const auto watch_depth = [&](int depth, Json::parse_event_t, Json&) {
+    too_deep = too_deep || depth > kDeepestMessage;
+    return !too_deep;
+  };
+  Json message = Json::parse(text, watch_depth, false);
+  if (too_deep || !message.is_object()) return std::nullopt;
+  return std::optional<Json>(std::in_place, std::move(message));
+}
+
+void require_shape(bool holds, std::string_view what) {
+  if (!holds) fail(ErrorClass::IllegalArgument, "", fmt::format("Python sent a malformed {}.", what));
+}
 
 const Json& member(const Json& object, std::string_view key) {
   static const Json null;
@@ -118,7 +158,10 @@ ast::ExpressionPtr Request::decode_expression(const Json& node, const Conf& conf
   if (const Json& place = member(node, "origin"); !place.is_null())
     origin =
         std::make_shared<const Origin>(Origin{.call = place.at(0), .file = place.at(1), .line = place.at(2)});
-  return ast::make_expression(expression_node(*this, node), expressions(member(node, "children")), origin);
+  const ast::ExpressionPtr decoded =
+      ast::make_expression(expression_node(*this, node), expressions(member(node, "children")), origin);
+  require_shape(has_right_shape(*decoded), node.at("kind").get<std::string>());
+  return decoded;
 }
 
 const Json& Request::operator[](std::string_view key) const { return member(message_, key); }
@@ -141,9 +184,14 @@ ast::ExpressionPtr Request::expression(const Json& index) const {
   return index.is_null() ? nullptr : expressions_.at(index);
 }
 
+ast::ExpressionPtr Request::needed_expression(const Json& index) const {
+  require_shape(!index.is_null(), "expression");
+  return expression(index);
+}
+
 ast::Expressions Request::expressions(const Json& indexes) const {
   ast::Expressions found;
-  for (const Json& index : indexes) found.push_back(expression(index));
+  for (const Json& index : indexes) found.push_back(needed_expression(index));
   return found;
 }
 

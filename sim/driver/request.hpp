@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -34,6 +35,7 @@ class Request {
   [[nodiscard]] PlanPtr plan(const Json& handle) const;
   [[nodiscard]] std::shared_ptr<const PythonFunction> function(const Json& handle) const;
   [[nodiscard]] ast::ExpressionPtr expression(const Json& index) const;  // Null for null.
+  [[nodiscard]] ast::ExpressionPtr needed_expression(const Json& index) const;
   [[nodiscard]] ast::Expressions expressions(const Json& indexes) const;
   [[nodiscard]] ast::RelationPtr relation(const Json& node) const;
 
@@ -45,6 +47,12 @@ class Request {
   const Handles& handles_;
   ast::Expressions expressions_;
 };
+
+// None unless the text is a JSON object of a depth that is safe to recurse over.
+std::optional<Json> parse_message(std::string_view text);
+
+// The engine trusts the shape of a syntax tree, and a program can write anything to its socket.
+void require_shape(bool holds, std::string_view what);
 
 const Json& member(const Json& object, std::string_view key);  // Null if absent.
 bool is_true(const Json& object, std::string_view key);

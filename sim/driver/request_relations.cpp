@@ -16,7 +16,7 @@ struct RelationFields {
   const Json& operator[](std::string_view key) const { return member(node, key); }
   [[nodiscard]] bool flag(std::string_view key) const { return is_true(node, key); }
   [[nodiscard]] ast::ExpressionPtr one(std::string_view key) const {
-    return request.expression((*this)[key]);
+    return request.needed_expression((*this)[key]);
   }
   [[nodiscard]] ast::Expressions many(std::string_view key) const {
     return request.expressions((*this)[key]);
@@ -52,7 +52,7 @@ RelationNode join_node(const RelationFields& in) {
                                                         {"full", FullOuter},
                                                         {"semi", LeftSemi},
                                                         {"anti", LeftAnti}}),
-                   .condition = in.one("condition"),
+                   .condition = in.request.expression(in["condition"]),
                    .using_columns = in.if_given<Names>("using_columns").value_or(Names{}),
                    .lateral = in.flag("lateral")};
 }
@@ -125,13 +125,40 @@ RelationNode relation_node(const RelationFields& in) {
   not_supported(fmt::format("the relation {}", kind));
 }
 
+bool has_right_shape(const ast::Relation& relation) {
+  const std::size_t inputs = relation.inputs.size();
+  if (relation.as<ast::Table>() != nullptr || relation.as<ast::TableFunction>() != nullptr)
+    return inputs == 0;
+  if (relation.as<ast::Join>() != nullptr || relation.as<ast::SetOperation>() != nullptr) return inputs == 2;
+  if (inputs != 1) return false;
+  return std::visit(
+      Overloaded{
+          [](const ast::WithColumns& node) {
+            return std::ranges::all_of(node.aliases, [](const ast::ExpressionPtr& alias) {
+              return alias->as<ast::Alias>() != nullptr;
+            });
+          },
+          [](const ast::Aggregate& node) {
+            return !node.grouping_sets ||
+                   std::ranges::all_of(*node.grouping_sets | std::views::join,
+                                       [&](std::size_t key) { return key < node.keys.size(); });
+          },
+          [](const ast::MapInPython& node) { return node.function->return_type.is(TypeKind::Struct); },
+          [](const auto&) { return true; },
+      },
+      relation.node);
+}
+
 }  // namespace
 
 ast::RelationPtr Request::relation(const Json& node) const {
   if (node.is_number()) return ast::make_relation(ast::Resolved{plan(node)});
   std::vector<ast::RelationPtr> inputs;
   for (const Json& input : member(node, "inputs")) inputs.push_back(relation(input));
-  return ast::make_relation(relation_node({.request = *this, .node = node}), std::move(inputs));
+  const ast::RelationPtr decoded =
+      ast::make_relation(relation_node({.request = *this, .node = node}), std::move(inputs));
+  require_shape(has_right_shape(*decoded), node.at("kind").get<std::string>());
+  return decoded;
 }
 
 }  // namespace firedrill::sim

@@ -59,7 +59,7 @@ Json SparkService::transform(const Request& request) {
 Json SparkService::sql(const Request& request) {
   sql::Parameters parameters{.positional = request.expressions(request["positional"])};
   for (const auto& [name, value] : request["named"].items())
-    parameters.named[name] = request.expression(value);
+    parameters.named[name] = request.needed_expression(value);
   return hold(session().sql(request.text("text"), parameters));
 }
 

@@ -13,7 +13,7 @@ std::vector<sql::Assignment> request_assignments(const Request& request, const J
   std::vector<sql::Assignment> assignments;
   for (const Json& pair : pairs)
     assignments.push_back(
-        {sql::parse_table_name(pair.at(0).get<std::string>()), request.expression(pair.at(1))});
+        {sql::parse_table_name(pair.at(0).get<std::string>()), request.needed_expression(pair.at(1))});
   return assignments;
 }
 
