@@ -11,7 +11,7 @@ export PATH := $(BIN):$(PATH)
 export CCACHE_COMPILERCHECK := content
 export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
 
-.PHONY: all debug demo test digests lint format peers bench answers clean
+.PHONY: all debug demo test digests fuzz lint format peers bench answers clean
 .PHONY: install package check-package conda check-conda
 
 all: build/build.ninja
@@ -32,6 +32,11 @@ test: build/build.ninja
 digests: all build/sanitized/build.ninja
 	@$(BIN)/ninja -C build/sanitized -j $(JOBS) cli
 	$(BIN)/python tools/digests.py build/firedrill build/sanitized/firedrill scenarios
+
+# SECONDS is for each target, and TARGETS picks some.
+fuzz: build/build.ninja
+	@$(BIN)/cmake --build --preset fuzz -j $(JOBS)
+	$(BIN)/python tools/fuzz.py --seconds $(or $(SECONDS),600) --jobs $(JOBS) $(TARGETS)
 
 lint: build/build.ninja
 	@$(BIN)/ninja --quiet -C build build.ninja
