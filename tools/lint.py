@@ -1,4 +1,4 @@
-"""Checks the sources with clang-format, clang-tidy, ruff and mypy, or with --format rewrites them."""
+"""Checks the sources with clang-format, clang-tidy, ruff, mypy and Biome, or with --format rewrites them."""
 
 import argparse
 import hashlib
@@ -62,13 +62,23 @@ def tidy_all(files: list[Path]) -> bool:
         return all(list(pool.map(tidy, [unit for unit in units if with_includes(unit) & wanted])))
 
 
+def names_resolve() -> bool:
+    """The page's scripts share one scope, so only their sum shows which names are unused or unknown."""
+    embedder = ROOT / "viz/html/assets.cpp"
+    scripts = re.findall(r'#embed "(.+\.js)"', embedder.read_text())
+    (BUILD / "page.js").write_text("".join((embedder.parent / name).read_text() for name in scripts))
+    rules = ["correctness/noUnusedVariables", "correctness/noUndeclaredVariables", "suspicious/noRedeclare"]
+    only = [f"--only={rule}" for rule in rules]
+    return succeeds("biome", "lint", "--error-on-warnings", *only, BUILD / "page.js")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, default=[ROOT / folder for folder in FOLDERS])
     parser.add_argument("--format", action="store_true", help="rewrite the files")
     args = parser.parse_args()
     paths = [path.resolve() for path in args.paths]
-    cpp, python = sources(paths, ".cpp", ".hpp"), sources(paths, ".py")
+    cpp, python, web = sources(paths, ".cpp", ".hpp"), sources(paths, ".py"), sources(paths, ".js", ".css")
 
     results = []
     if cpp:
@@ -79,6 +89,14 @@ def main() -> int:
         results.append(succeeds("ruff", "format", "--quiet", "--force-exclude", *style, *python))
     if python and not args.format:
         results.append(succeeds("mypy", "--no-error-summary"))
+    if web and args.format:
+        results.append(succeeds("biome", "format", "--write", *web))
+    if web and not args.format:
+        results.append(succeeds("biome", "format", *web))
+        results.append(
+            succeeds("biome", "lint", "--error-on-warnings", "--skip=correctness/noUnusedVariables", *web)
+        )
+        results.append(names_resolve())
     if cpp and not args.format:
         results.append(tidy_all(cpp))
     return 0 if all(results) else 1

@@ -14,7 +14,11 @@ const slowest = (items) => greatest(items, (item) => item.duration);
 const variantName = (exhibit) => exhibit.variant || "as written";
 
 // A column of zeros is not stored.
-const column = (stage, name) => stage.columns[name] ?? (stage.zeros ??= new Uint8Array(stage.rows));
+function column(stage, name) {
+  if (stage.columns[name]) return stage.columns[name];
+  stage.zeros ??= new Uint8Array(stage.rows);
+  return stage.zeros;
+}
 
 const addressParameters = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 

@@ -42,7 +42,7 @@ function memoryChart(executor, whole) {
       clamp(Math.floor(((ms - whole.start) / (whole.duration || 1)) * width), 0, Math.floor(width) - 1);
     let [held, x] = [0, 0];
     for (const [at, change] of executor.changes) {
-      for (const end = xOf(at); x < end;) levels[++x] = held;
+      for (const end = xOf(at); x < end; ) levels[++x] = held;
       held += change;
       levels[x] = Math.max(levels[x], held);
     }
@@ -50,9 +50,9 @@ function memoryChart(executor, whole) {
     context.fillStyle = colour("sunken");
     context.fillRect(0, 0, width, height);
     context.fillStyle = colour("task");
-    levels.forEach(
-      (level, at) => level > 0 && context.fillRect(at, height, 1, -clamp((height * level) / top, 1, height)),
-    );
+    levels.forEach((level, at) => {
+      if (level > 0) context.fillRect(at, height, 1, -clamp((height * level) / top, 1, height));
+    });
     context.fillStyle = colour("text");
     if (executor.removed !== null) context.fillText("✕", xOf(executor.removed) - 9, height / 2);
   });
@@ -61,7 +61,8 @@ function memoryChart(executor, whole) {
 function executorsView(place) {
   const { attempt } = place;
   const whole = sparkSpan(attempt);
-  const executors = (attempt.work ??= executorWork(attempt));
+  attempt.work ??= executorWork(attempt);
+  const executors = attempt.work;
   const removed = executors.filter((each) => each.removed !== null);
   const name = (each) => [
     `Executor ${each.id}`,

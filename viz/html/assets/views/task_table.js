@@ -73,12 +73,12 @@ function taskTable({ stage, parameters }) {
     sorted = { name, descending };
     for (let row = 0; row < stage.rows; row++) order[row] = row;
     order.sort((a, b) => direction * (values[a] - values[b]) || a - b);
-    headers.forEach((header, at) =>
+    headers.forEach((header, at) => {
       header.setAttribute(
         "aria-sort",
         columns[at].name !== name ? "none" : descending ? "descending" : "ascending",
-      ),
-    );
+      );
+    });
     scroller.scrollTop = 0;
     draw();
     if (isChosen) remember({ sort: name, order: descending ? "" : "ascending" });

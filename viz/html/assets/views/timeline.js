@@ -8,9 +8,9 @@ function stageClock(stage) {
   const ends = Float64Array.from(launch, (at, row) => at + duration[row]);
   // A task that succeeds twice is done once.
   const doneAt = new Map();
-  ends.forEach(
-    (end, row) => outcome[row] === 0 && doneAt.set(index[row], Math.min(end, doneAt.get(index[row]) ?? end)),
-  );
+  ends.forEach((end, row) => {
+    if (outcome[row] === 0) doneAt.set(index[row], Math.min(end, doneAt.get(index[row]) ?? end));
+  });
   const [starts, done] = [Float64Array.from(launch).sort(), Float64Array.from(doneAt.values()).sort()];
   ends.sort();
   const upTo = (times, ms) => countUpTo(times.length, (at) => times[at], ms);

@@ -49,7 +49,8 @@ function variantRows(all) {
 // All on one time scale, so that they compare by eye.
 function variantTimeline({ place }, length) {
   const { exhibit, stage, attempt } = place;
-  const layout = (stage.layout ??= layOutLanes(stage, attempt.executors));
+  stage.layout ??= layOutLanes(stage, attempt.executors);
+  const { layout } = stage;
   const title = `${variantName(exhibit)}: stage ${stage.label}, ${timeText(stage.duration)}`;
   return card(
     h("a", { href: link(place, "stage") }, title),
