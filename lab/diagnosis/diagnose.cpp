@@ -33,8 +33,9 @@ std::vector<sim::Finding> diagnose(const sim::Record& record) {
     for (const auto rule : {find_slowdown, find_timeout, find_failure_rate}) {
       const auto suspect = rule(history);
       const auto repeats = [&](const Suspect& known) {
-        return known.finding.cause == suspect->finding.cause && known.finding.place.run &&
-               record.runs[*known.finding.place.run].job == history.latest().job;
+        // The catch-all cause stands for many things, so two of it are no repetition.
+        return known.finding.cause == suspect->finding.cause && known.finding.cause != "code_error" &&
+               known.finding.place.run && record.runs[*known.finding.place.run].job == history.latest().job;
       };
       if (suspect && std::ranges::none_of(suspects, repeats)) suspects.push_back(*suspect);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/text.hpp"
+#include "engine/values/utf8.hpp"
 
 namespace firedrill::lab {
 
@@ -13,13 +14,11 @@ bool mentions(std::string_view text, std::initializer_list<std::string_view> phr
 }
 
 std::string gist(std::string_view message) {
-  constexpr std::size_t kLongest = 300;
+  constexpr std::int64_t kLongest = 300;
   message = trim(message);
   message = trim(message.substr(0, message.find('\n')));
-  if (message.size() <= kLongest) return std::string(message.substr(0, message.find_last_not_of('.') + 1));
-  std::size_t end = kLongest;
-  while (end > 0 && (static_cast<unsigned char>(message[end]) & 0xC0U) == 0x80U)
-    --end;  // Within a character.
+  const std::size_t end = utf8::offset(message, kLongest);
+  if (end == message.size()) return std::string(message.substr(0, message.find_last_not_of('.') + 1));
   return std::string(message.substr(0, end)) + "...";
 }
 

@@ -80,3 +80,25 @@ def test_a_repaired_failure_is_still_explained(scenario):
 @pytest.mark.parametrize("program", ["import pandsa", "F.summ('a')"])
 def test_a_misspelling_is_no_library_conflict(scenario, program):
     assert causes(scenario(f"program: {program}").record()) == ["code_error"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause", "evidence"),
+    [
+        ("{edit_job: {tasks: [{task_key: extract, timeout_seconds: 60}]}}", "code_error", "never succeeded"),
+        (
+            "{at: 11d, edit_job: {tasks: [{task_key: extract, timeout_seconds: 60}]}}",
+            "invalid_config",
+            "success took 10m",
+        ),
+        (
+            "{at: 11d, edit_job: {tasks: [{task_key: extract, takes: 2h, timeout_seconds: 3600}]}}",
+            "sudden_slowdown",
+            "success took 10m",
+        ),
+    ],
+)
+def test_a_timeout_is_a_slowdown_only_against_a_faster_success(scenario, edit, cause, evidence):
+    record = scenario(f"{CHAIN}      - {edit}").record()
+    assert causes(record) == [cause]
+    assert evidence in record["findings"][0]["evidence"]

@@ -26,6 +26,10 @@ const HotKey* hot_key_near(const Failure& failure) {
   return nullptr;
 }
 
+bool starts_with_aggregate(const sim::StageRecord& stage) {
+  return stage.operators.size() > 1 && stage.operators[1].ends_with("HashAggregate");
+}
+
 }  // namespace
 
 std::optional<Finding> explain_executor_oom(const Failure& failure) {
@@ -48,6 +52,8 @@ std::optional<Finding> explain_executor_oom(const Failure& failure) {
   };
   if (const HotKey* key = hot_key_near(failure)) {
     finding.evidence += " " + hot_key_text(*key);
+    if (starts_with_aggregate(*failure.stage))
+      finding.evidence += " Each of those rows is a partial aggregate of many.";
     finding.fixes.emplace_back(
         "Treat the skew first: set the hot key aside, or split its group with a further key column.");
     finding.false_fixes.emplace_back("More shuffle partitions: all rows of one key stay in one partition.");

@@ -17,6 +17,21 @@ std::optional<std::int64_t> usual_ms(const JobHistory& history, const std::strin
   return std::nullopt;
 }
 
+// Only a task that is known to be faster has slowed down.
+void compare_with_usual(Finding& finding, const sim::AttemptRecord& stopped,
+                        std::optional<std::int64_t> usual) {
+  if (!usual) {
+    finding.cause = "code_error";
+    finding.evidence += " It has never succeeded, so nothing shows how long it needs.";
+    finding.fixes.insert(finding.fixes.begin(), "If the work does need longer, raise the timeout.");
+    return;
+  }
+  finding.evidence += fmt::format(" Its latest success took {}.", duration_text(*usual));
+  const bool too_short = stopped.result == sim::Result::TimedOut && whole_ms(stopped.duration) <= *usual;
+  finding.cause = too_short ? "invalid_config" : "sudden_slowdown";
+  if (too_short) finding.fixes = {"Raise the timeout above the time that the work takes."};
+}
+
 Suspect timeout_suspect(const JobHistory& history, int run, const sim::JobTaskRecord& task, int index) {
   const sim::AttemptRecord& attempt = task.attempts[index];
   const bool had_limit =
@@ -24,7 +39,6 @@ Suspect timeout_suspect(const JobHistory& history, int run, const sim::JobTaskRe
   const bool in_spark = std::ranges::any_of(attempt.application.stages,
                                             [](const auto& stage) { return stage.failure.has_value(); });
   Finding finding{
-      .cause = "sudden_slowdown",
       .title = fmt::format("Task {} ran until {}", task.task_key,
                            had_limit ? "its timeout stopped it" : "it was cancelled"),
       .evidence = fmt::format("It was stopped after {} in {}, {}.", duration_text(whole_ms(attempt.duration)),
@@ -42,8 +56,7 @@ Suspect timeout_suspect(const JobHistory& history, int run, const sim::JobTaskRe
                           : "Retries: a task that hangs has not failed, so it is not retried."},
       .place = {.run = run, .task = task.task_key, .attempt = index},
   };
-  if (const auto usual = usual_ms(history, task.task_key))
-    finding.evidence += fmt::format(" Its latest success took {}.", duration_text(*usual));
+  compare_with_usual(finding, attempt, usual_ms(history, task.task_key));
   // Whatever the stages show comes first, since it says why.
   return {std::move(finding), in_spark ? Urgency::CostsTime : Urgency::HasFailed, 0};
 }
