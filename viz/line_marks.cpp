@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/values/regex.hpp"
-
 namespace firedrill::viz {
 namespace {
 
@@ -19,19 +17,10 @@ LineMark::Kind kind_of_call(const sim::CallRecord& entry, const sim::Application
     return job < std::ssize(application.jobs) && application.jobs[job].query.has_value();
   };
   using enum LineMark::Kind;
-  if (std::ranges::any_of(entry.jobs, runs_query) || std::ranges::contains(kActions, entry.call.name))
+  if (entry.ran_command || std::ranges::any_of(entry.jobs, runs_query) ||
+      std::ranges::contains(kActions, entry.call.name))
     return Action;
   return std::ranges::contains(kDriverCalls, entry.call.name) ? Driver : Lazy;
-}
-
-// spark.sql() runs a command at once, even one that needs no job.
-bool is_sql_command(const sim::CallRecord& entry, const sim::Program& program) {
-  static const Regex command(
-      R"((?i)^(?:[^\n]*?\bsql\(\s*[fr]?["']+)?\s*(?:alter|cache|copy|create|delete|drop|insert|merge|set|truncate|update|use)\s)");
-  if (entry.call.name != "sql" || entry.call.file != program.file) return false;
-  std::string_view rest = program.source;
-  for (int line = 1; line < entry.call.line; ++line) rest.remove_prefix(rest.find('\n') + 1);
-  return Matcher(command).occurs_in(rest);
 }
 
 }  // namespace
@@ -48,7 +37,6 @@ std::map<int, LineMark> line_marks(const sim::AttemptRecord& attempt) {
   for (const sim::CallRecord& entry : attempt.application.calls) {
     LineMark& mark = marks[entry.call.file == file ? entry.call.line : entry.call.top_line];
     mark.kind = std::max(mark.kind, kind_of_call(entry, attempt.application));
-    if (is_sql_command(entry, *attempt.program)) mark.kind = LineMark::Kind::Action;
     mark.jobs.insert(entry.jobs.begin(), entry.jobs.end());
   }
   if (const auto& error = attempt.error) {

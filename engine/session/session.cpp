@@ -81,6 +81,7 @@ PlanPtr Session::sql(std::string_view text, const sql::Parameters& parameters) {
   return std::visit(Overloaded{
                         [&](const sql::Query& query) { return analyze(query.relation); },
                         [&](const auto& command) {
+                          if (report_command) report_command();
                           if constexpr (std::is_void_v<decltype(run(*this, command))>) {
                             run(*this, command);
                             return local_relation({});

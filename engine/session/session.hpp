@@ -60,6 +60,7 @@ class Session {
   bool drop_temp_view(const ast::Path& name);  // A global one is named global_temp.NAME.
   void register_function(const std::string& name, std::shared_ptr<const PythonFunction> function);
 
+  std::function<void()> report_command;  // Told when sql() is about to run one.
   // Told after each look at a stream's source, by metric: STREAMING_BACKLOG_FILES and its kin.
   std::function<void(const std::map<std::string, std::int64_t>&)> report_backlog;
 

@@ -139,7 +139,8 @@ sim::CallRecord saved_call(const JsonValue& json) {
            .line = json["line"].small(),
            .top_line = json["top_line"].small()},
           json["times"].count(),
-          json["jobs"].each(&JsonValue::small)};
+          json["jobs"].each(&JsonValue::small),
+          json["ran_command"].flag()};
 }
 
 // Those who read a record follow its indexes without looking.

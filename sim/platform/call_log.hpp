@@ -26,6 +26,10 @@ class CallLog {
     }
   }
 
+  void note_command() {
+    if (current_) record_.calls[*current_].ran_command = true;
+  }
+
   void end() {
     for (; jobs_seen_ < std::ssize(record_.jobs); ++jobs_seen_) {
       if (current_) record_.calls[*current_].jobs.push_back(jobs_seen_);

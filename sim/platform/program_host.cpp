@@ -55,6 +55,7 @@ class ProgramHost final : public DriverHost {
     const RandomStream seeds = task_.random.derive("session").derive(sessions_.size());
     Session& session =
         sessions_.emplace_back(Runtime{conf, simulation_.files, *application_, seeds}, simulation_.metastore);
+    session.report_command = [this] { calls_.note_command(); };
     if (simulation_.prepare_session) simulation_.prepare_session(session, task_.context);
     return session;
   }

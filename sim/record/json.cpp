@@ -111,6 +111,7 @@ void write_executor(JsonWriter& json, const ExecutorRecord& executor) {
 void write_call(JsonWriter& json, const CallRecord& entry) {
   json.field("name", entry.call.name).field("file", entry.call.file).field("line", entry.call.line);
   json.field("top_line", entry.call.top_line).field("times", entry.times).field("jobs", entry.jobs);
+  json.field("ran_command", entry.ran_command);
 }
 
 void write_error(JsonWriter& json, const ProgramError& error) {

@@ -176,7 +176,8 @@ struct ExecutorRecord {
 struct CallRecord {
   ProgramCall call;
   std::int64_t times = 1;
-  std::vector<int> jobs;  // Empty if it only recorded a step.
+  std::vector<int> jobs;     // Empty if it only recorded a step.
+  bool ran_command = false;  // Of SQL, which runs at once even if it needs no job.
 };
 
 // What Spark did for one program.

@@ -101,3 +101,21 @@ def test_all_variants_side_by_side(scenario):
     both = scenario("program: pass\nvariants: {broken: {program: 1 / 0}}")
     assert re.search(r"\(as written\) +SUCCESS.*\n +broken +FAILED", both.run("--variant", "all").stdout)
     assert "need one variant" in both.rejection("--variant", "all", "--json")
+
+
+def test_a_sql_command_is_an_action_however_its_text_was_made(scenario, firedrill):
+    commands = scenario("""
+        program: |
+          statement = "/* first */ CREATE TEMP VIEW v AS SELECT 1 AS a"
+          spark.sql(statement)
+          frame = spark.sql("SELECT a FROM v")
+    """)
+    marks = r"2 +action +\|.*\n +3 +lazy +\|"
+    assert re.search(marks, commands.run("--task", "main").stdout)
+    firedrill.write("record.json", commands.run("--json").stdout)
+    assert re.search(marks, firedrill("diagnose", "record.json", "--task", "main").stdout)
+
+
+def test_variants_of_a_history_count_their_failed_runs(firedrill):
+    table = firedrill("run", "retries", "--variant", "all").stdout
+    assert re.search(r"\(as written\) +3 of 10 +SUCCESS.*\n +with-retries +0 of 10 +SUCCESS", table)
