@@ -2,8 +2,6 @@
 
 #include <arrow/array.h>
 #include <arrow/compute/cast.h>
-#include <arrow/compute/exec.h>
-#include <arrow/compute/initialize.h>
 #include <arrow/extension_type.h>
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
@@ -271,15 +269,6 @@ Column from_arrow(const arrow::Array& array, const DataType& type) {
                                     : borrow(data.buffers[1], data.offset * type.fixed_width());
   }
   return Column(std::move(layout));
-}
-
-Column run_arrow_kernel(const std::string& name, std::span<const Column> arguments, const DataType& result) {
-  // On first use, since registering the kernels takes longer than a small query.
-  static const bool registered = arrow::compute::Initialize().ok();
-  FD_CHECK(registered);
-  std::vector<arrow::Datum> inputs;
-  for (const Column& column : arguments) inputs.emplace_back(to_arrow(column));
-  return from_arrow(*arrow_value(arrow::compute::CallFunction(name, inputs)).make_array(), result);
 }
 
 }  // namespace firedrill

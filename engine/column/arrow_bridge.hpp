@@ -27,7 +27,4 @@ DataType from_arrow(const arrow::DataType& type);
 // `type` is from_arrow(array's type), but for names and nullability.
 Column from_arrow(const arrow::Array& array, const DataType& type);
 
-// Runs one of Arrow's compute kernels, for functions whose semantics are Spark's.
-Column run_arrow_kernel(const std::string& name, std::span<const Column> arguments, const DataType& result);
-
 }  // namespace firedrill

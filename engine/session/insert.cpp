@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "engine/base/text.hpp"
 #include "engine/column/compare.hpp"
@@ -17,6 +16,7 @@
 #include "engine/session/commands.hpp"
 #include "engine/sql/grammar.hpp"
 #include "engine/tables/changes.hpp"
+#include "engine/types/bounded_text.hpp"
 #include "engine/values/utf8.hpp"
 
 namespace firedrill {
@@ -24,11 +24,9 @@ namespace {
 
 // CHAR(n) and VARCHAR(n) refuse longer text, but for closing spaces; CHAR(n) pads.
 ExprPtr within_declared_length(const ExprPtr& value, const Field& column, const Conf& conf) {
-  if (!column.metadata.contains(sql::kBoundedTextKey)) return value;
-  const auto declared = nlohmann::json::parse(column.metadata).value(sql::kBoundedTextKey, "");
-  if (!declared.starts_with("char(") && !declared.starts_with("varchar(")) return value;
-  const std::int64_t limit = std::stoll(declared.substr(declared.find('(') + 1));
-  const auto fit = [limit, pads = declared.starts_with("char")](std::string_view text) {
+  const std::optional<BoundedText> bound = bounded_text_in(column.metadata);
+  if (!bound) return value;
+  const auto fit = [limit = bound->length, pads = bound->pads](std::string_view text) {
     const std::size_t end = utf8::offset(text, limit);
     if (text.find_first_not_of(' ', end) != std::string_view::npos) {
       fail(ErrorClass::Runtime, "EXCEED_LIMIT_LENGTH",
@@ -38,8 +36,9 @@ ExprPtr within_declared_length(const ExprPtr& value, const Field& column, const 
     return std::string(text) + std::string(pads ? limit - utf8::length(text) : 0, ' ');
   };
   const CallSite site{.name = "write_side_check", .arguments = {value}, .conf = conf};
-  return site.scalar(TypeKind::String,
-                     {.kernel = row_kernel<std::string_view>(fit), .can_fail = true, .variant = declared});
+  return site.scalar(
+      TypeKind::String,
+      {.kernel = row_kernel<std::string_view>(fit), .can_fail = true, .variant = bound->declared});
 }
 
 // What each column of the table receives.

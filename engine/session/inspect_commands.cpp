@@ -10,6 +10,7 @@
 #include "engine/functions/registry.hpp"
 #include "engine/io/file_format.hpp"
 #include "engine/session/commands.hpp"
+#include "engine/types/bounded_text.hpp"
 #include "engine/values/regex.hpp"
 
 namespace firedrill {
@@ -81,7 +82,7 @@ TextRow described(const Field& field) {
   const auto metadata =
       field.metadata.empty() ? nlohmann::json::object() : nlohmann::json::parse(field.metadata);
   const bool has_comment = metadata.contains("comment") && metadata["comment"].is_string();
-  return {field.name, metadata.value(sql::kBoundedTextKey, field.type.simple_name()),
+  return {field.name, metadata.value(kBoundedTextKey, field.type.simple_name()),
           has_comment ? std::optional(metadata.value("comment", "")) : std::nullopt};
 }
 

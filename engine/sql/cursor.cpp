@@ -79,6 +79,10 @@ void Cursor::expect(std::string_view phrase) {
   if (!accept(phrase)) syntax_error(fmt::format(": missing '{}'", phrase));
 }
 
+void Cursor::expect_start() const {
+  if (is(Token::Kind::End)) reject(0, "PARSE_EMPTY_STATEMENT", "Syntax error, unexpected empty statement.");
+}
+
 void Cursor::expect_end() {
   while (at(";")) advance();
   if (!is(Token::Kind::End)) syntax_error();

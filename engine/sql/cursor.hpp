@@ -37,6 +37,7 @@ class Cursor {
   bool accept(std::string_view phrase);
   std::string_view accept_any(Phrases phrases);  // The first that matches, or empty.
   void expect(std::string_view phrase);
+  void expect_start() const;  // Refuses a text without tokens.
   void expect_end();
 
   [[nodiscard]] bool at_name(std::size_t ahead = 0) const;

@@ -7,6 +7,7 @@
 #include "engine/sql/grammar.hpp"
 #include "engine/values/datetime_text.hpp"
 #include "engine/values/decimal.hpp"
+#include "engine/values/hex.hpp"
 #include "engine/values/number_text.hpp"
 
 namespace firedrill::sql {
@@ -66,15 +67,8 @@ Column number_literal(Cursor& cursor) {
                 fmt::format("Numeric literal {} is outside the valid range for its type.", text));
 }
 
-std::optional<Column> binary_value(std::string hex) {
-  if (hex.size() % 2 == 1) hex.insert(0, "0");
-  std::string bytes;
-  for (const char* at = hex.data(); at != hex.data() + hex.size(); at += 2) {
-    std::uint8_t byte = 0;
-    if (std::from_chars(at, at + 2, byte, 16).ptr != at + 2) return std::nullopt;
-    bytes += static_cast<char>(byte);
-  }
-  return scalar(TypeKind::Binary, bytes);
+std::optional<Column> binary_value(std::string_view hex) {
+  return from_hex(hex).transform([](const std::string& bytes) { return scalar(TypeKind::Binary, bytes); });
 }
 
 Column typed_literal(Cursor& cursor) {

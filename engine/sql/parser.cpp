@@ -11,9 +11,7 @@ namespace {
 
 template <class Rule>
 auto parse_whole(Cursor cursor, const Rule& rule) {
-  if (cursor.is(Token::Kind::End)) {
-    cursor.reject(0, "PARSE_EMPTY_STATEMENT", "Syntax error, unexpected empty statement.");
-  }
+  cursor.expect_start();
   auto result = rule(cursor);
   cursor.expect_end();
   return result;
@@ -30,10 +28,6 @@ DataType type_or_columns(Cursor& cursor) {
 
 ast::ExpressionPtr parse_expression(std::string_view text, const Conf& conf) {
   return parse_whole(Cursor(text, conf), named_expression);
-}
-
-ast::RelationPtr parse_query(std::string_view text, const Conf& conf, const Parameters& parameters) {
-  return parse_whole(Cursor(text, conf, parameters), query);
 }
 
 DataType parse_data_type(std::string_view text) { return parse_whole(Cursor(text, {}), type_or_columns); }

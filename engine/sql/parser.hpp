@@ -19,12 +19,9 @@ struct Parameters {
 
 // As expr() and selectExpr() take it: perhaps a star, perhaps with an alias.
 ast::ExpressionPtr parse_expression(std::string_view text, const Conf& conf = {});
-ast::RelationPtr parse_query(std::string_view text, const Conf& conf = {}, const Parameters& parameters = {});
 
 // "array<int>", or a list of columns such as "a INT, b STRING", which gives a struct.
 DataType parse_data_type(std::string_view text);
-// The key in a field's metadata that holds its type as declared, if that was CHAR(n) or VARCHAR(n).
-inline constexpr std::string_view kBoundedTextKey = "__CHAR_VARCHAR_TYPE_STRING";
 
 ast::Path parse_table_name(std::string_view text);
 // As col() reads a name: dots separate parts, except between backquotes, and any other character is plain.

@@ -152,9 +152,7 @@ std::optional<Statement> any_statement(Cursor& cursor) {
 
 Statement parse_statement(std::string_view text, const Conf& conf, const Parameters& parameters) {
   Cursor cursor(text, conf, parameters);
-  if (cursor.is(Token::Kind::End)) {
-    cursor.reject(0, "PARSE_EMPTY_STATEMENT", "Syntax error, unexpected empty statement.");
-  }
+  cursor.expect_start();
   std::optional<Statement> statement = any_statement(cursor);
   if (!statement) {
     if (!cursor.is(Token::Kind::End)) cursor.advance();

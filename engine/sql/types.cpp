@@ -3,6 +3,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/sql/grammar.hpp"
+#include "engine/types/bounded_text.hpp"
 
 namespace firedrill::sql {
 namespace {

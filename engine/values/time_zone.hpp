@@ -22,7 +22,6 @@ class TimeZone {
   static TimeZone of(std::string_view id);  // Throws INVALID_TIMEZONE.
   static TimeZone of_session(const Conf& conf) { return of(conf.time_zone()); }
 
-  [[nodiscard]] bool is_utc() const { return region_ == nullptr && offset_ == 0; }
   [[nodiscard]] std::string id() const;
 
   // Seconds ahead of UTC at an instant.

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "engine/base/text.hpp"
+#include "lab/reading/log_outcome.hpp"
 #include "lab/reading/log_tasks.hpp"
 
 namespace firedrill::lab {
@@ -21,43 +22,6 @@ std::vector<std::string> operators_of(const JsonValue& stage_info) {
   auto names = by_rdd | std::views::values | std::ranges::to<std::vector>();
   names.erase(std::ranges::unique(names).begin(), names.end());
   return names;
-}
-
-bool was_cancelled(const std::optional<std::string>& failure) {
-  return failure && !failure->contains("aborted") &&
-         (to_lower(*failure).contains("cancel") || failure->contains("InterruptedException"));
-}
-
-// A log does not say how the program ended, so its last job or query stands for it. Adaptive execution and
-// limits cancel jobs that they no longer need.
-std::optional<sim::ProgramError> final_error(const sim::ApplicationRecord& application) {
-  std::optional<std::string> message;
-  std::string site;
-  sim::Instant latest;
-  const auto consider = [&](const auto& work, const std::string& name) {
-    const bool cancelled = was_cancelled(work.failure);
-    const sim::Instant end = work.start + work.duration;
-    if (cancelled || end < latest || (end == latest && !work.failure)) return;
-    latest = end;
-    message = work.failure;
-    site = name;
-  };
-  for (const sim::SparkJobRecord& job : application.jobs) consider(job, job.name);
-  for (const sim::QueryRecord& query : application.queries) consider(query, query.description);
-  if (!message) return std::nullopt;
-
-  sim::ProgramError error{.type = "SparkException", .message = *message, .traceback = *message + "\n"};
-  const std::size_t open = message->find('[');
-  const std::size_t close = message->find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_.", open + 1);
-  if (open != std::string::npos && close != std::string::npos && (*message)[close] == ']')
-    error.condition = message->substr(open + 1, close - open - 1);
-  const std::size_t at = site.find(" at ");
-  if (const std::size_t colon = site.rfind(':');
-      at != std::string::npos && colon != std::string::npos && at + 4 < colon) {
-    error.file = site.substr(at + 4, colon - at - 4);
-    std::from_chars(site.data() + colon + 1, site.data() + site.size(), error.line);
-  }
-  return error;
 }
 
 }  // namespace
@@ -293,16 +257,7 @@ sim::AttemptRecord EventLogReader::finish() && {
     plans_.fill_in_rows(query, application_.queries[query]);
   until_now(application_);
 
-  sim::AttemptRecord attempt{
-      .duration = application_.duration, .exit_status = exit_code_, .error = final_error(application_)};
-  attempt.result = attempt.error || exit_code_ != 0 ? sim::Result::Failed
-                   : ended_                         ? sim::Result::Success
-                                                    : sim::Result::Running;
-  const auto& queries = application_.queries;
-  if (!attempt.error && !queries.empty() && was_cancelled(queries.back().failure))
-    attempt.result = sim::Result::Canceled;
-  attempt.application = std::move(application_);
-  return attempt;
+  return logged_attempt(std::move(application_), exit_code_, ended_);
 }
 
 }  // namespace firedrill::lab

@@ -1,13 +1,13 @@
 #include "sim/driver/request.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "engine/sql/parser.hpp"
 #include "engine/types/type_json.hpp"
+#include "engine/values/hex.hpp"
 #include "sim/driver/wire.hpp"
 
 namespace firedrill::sim {
@@ -20,14 +20,9 @@ constexpr int kDeepestMessage = 1000;  // Readers recurse over it.
 using ExpressionNode = ast::Expression::Node;
 
 ExpressionNode literal_node(const Request& /*request*/, const Json& node) {
-  const std::string hex = node.at("bytes");
-  std::string bytes(hex.size() / 2, '\0');
-  for (std::size_t index = 0; index < bytes.size(); ++index) {
-    std::uint8_t byte = 0;
-    std::from_chars(&hex[2 * index], &hex[(2 * index) + 2], byte, 16);
-    bytes[index] = static_cast<char>(byte);
-  }
-  return ast::Literal{decode_batch({Field{.type = type_from_json(node.at("type"))}}, 1, bytes).columns[0]};
+  const std::optional<std::string> bytes = from_hex(node.at("bytes").get<std::string>());
+  if (!bytes) fail(ErrorClass::IllegalArgument, "", "A literal's bytes are not hexadecimal.");
+  return ast::Literal{decode_batch({Field{.type = type_from_json(node.at("type"))}}, 1, *bytes).columns[0]};
 }
 
 ExpressionNode name_node(const Request& request, const Json& node) {

@@ -42,15 +42,12 @@ ProgramEnd sql_failure(const Program& program, const sql::ScriptStatement& state
 ProgramEnd run_sql_program(const Program& program, DriverHost& host) {
   const std::vector<int> watched_list = host.watched_lines();
   std::set<int> watched(watched_list.begin(), watched_list.end());
-  std::string_view source = program.source;
-  if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
-
   sql::Parameters parameters;
   for (const auto& [name, value] : program.parameters) parameters.named[name] = sql::text_literal(value);
   sql::ScriptStatement running;
   try {
     Session& session = host.open_session({});
-    for (const sql::ScriptStatement& statement : sql::split_script(source)) {
+    for (const sql::ScriptStatement& statement : sql::split_script(program.source)) {
       running = statement;
       host.begin_call(
           {.name = "sql", .file = program.file, .line = statement.line, .top_line = statement.line});

@@ -64,12 +64,6 @@ std::span<const NodeType> built_in_node_types() {
   return catalog;
 }
 
-const NodeType* find_node_type(std::string_view name) {
-  const auto catalog = built_in_node_types();
-  const auto found = std::ranges::find(catalog, name, &NodeType::name);
-  return found == catalog.end() ? nullptr : &*found;
-}
-
 const NodeType& default_node_type() { return built_in_node_types().front(); }
 
 NodeType custom_node_type(std::string name, int cores, Bytes memory) {

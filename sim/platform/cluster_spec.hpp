@@ -14,7 +14,6 @@
 namespace firedrill::sim {
 
 std::span<const NodeType> built_in_node_types();
-const NodeType* find_node_type(std::string_view name);
 const NodeType& default_node_type();  // 4 cores.
 // A node type of the user's own, with 65% of its memory as heap, and the default disk and network. Its
 // rates are those of the default type, by core.

@@ -5,6 +5,7 @@
 
 #include "engine/column/compare.hpp"
 #include "engine/functions/collection/lists.hpp"
+#include "engine/functions/index_errors.hpp"
 
 namespace firedrill::lists {
 namespace {
@@ -63,10 +64,7 @@ ExprPtr bind_array_compact(CallSite& site) {
 // A position counts from 1, or back from -1, which is after the last element. NULLs fill any gap.
 void insert_element(const Column& array, RowIndex row, std::int64_t position, RowIndex inserted,
                     Rows& elements) {
-  if (position == 0) {
-    fail(ErrorClass::Runtime, "INVALID_INDEX_OF_ZERO",
-         "The index 0 is invalid. An index shall be either < 0 or > 0 (the first element has index 1).");
-  }
+  refuse_index_zero(position);
   limit_elements(std::ssize(elements) + std::abs(position), "array_insert");
   const std::int64_t size = array.length(row);
   const std::int64_t place = position > 0 ? position - 1 : size + position + 1;

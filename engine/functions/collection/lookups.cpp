@@ -5,6 +5,7 @@
 #include "engine/expr/build.hpp"
 #include "engine/functions/cast/cast.hpp"
 #include "engine/functions/collection/lists.hpp"
+#include "engine/functions/index_errors.hpp"
 #include "engine/functions/map_rows.hpp"
 
 namespace firedrill::lists {
@@ -84,10 +85,7 @@ ExprPtr array_element(const CallSite& site, bool from_one, bool strict) {
       if (args[0].is_null(row) || args[1].is_null(row)) return -1;
       const std::int64_t index = args[1].integer(row);
       const std::int64_t size = args[0].length(row);
-      if (from_one && index == 0) {
-        fail(ErrorClass::Runtime, "INVALID_INDEX_OF_ZERO",
-             "The index 0 is invalid. An index shall be either < 0 or > 0 (the first element has index 1).");
-      }
+      if (from_one) refuse_index_zero(index);
       const std::int64_t place = element_place(index, size, from_one);
       if (place >= 0 && place < size) return args[0].begin(row) + place;
       if (strict) bad_array_index(index, size, from_one);

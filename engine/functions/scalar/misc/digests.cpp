@@ -5,7 +5,7 @@
 #include <zlib.h>
 
 #include "engine/functions/scalar/families.hpp"
-#include "engine/functions/scalar/misc/hex.hpp"
+#include "engine/values/hex.hpp"
 
 namespace firedrill::scalars {
 namespace {

@@ -4,7 +4,7 @@
 #include "engine/expr/build.hpp"
 #include "engine/functions/cast/errors.hpp"
 #include "engine/functions/scalar/families.hpp"
-#include "engine/functions/scalar/misc/hex.hpp"
+#include "engine/values/hex.hpp"
 #include "engine/values/utf8.hpp"
 
 namespace firedrill::scalars {

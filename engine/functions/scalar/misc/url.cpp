@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/functions/scalar/families.hpp"
-#include "engine/functions/scalar/misc/hex.hpp"
+#include "engine/values/hex.hpp"
 #include "engine/values/regex.hpp"
 #include "engine/values/utf8.hpp"
 

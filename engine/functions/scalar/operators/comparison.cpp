@@ -9,6 +9,7 @@
 #include "engine/functions/cast/rules.hpp"
 #include "engine/functions/scalar/families.hpp"
 #include "engine/functions/scalar/operators/operands.hpp"
+#include "engine/types/bounded_text.hpp"
 #include "engine/values/decimal.hpp"
 #include "engine/values/utf8.hpp"
 
@@ -50,10 +51,9 @@ Column relate(const Column& a, const Column& b, Relation relation) {
 }
 
 std::int64_t char_length(const ExprPtr& value) {
-  constexpr std::string_view kDeclared = R"(_TYPE_STRING":"char()";
   const auto* column = value->as<Attribute>();
-  const std::size_t at = column != nullptr ? column->metadata.find(kDeclared) : std::string::npos;
-  return at == std::string::npos ? 0 : std::strtoll(&column->metadata[at + kDeclared.size()], nullptr, 10);
+  const auto bound = column != nullptr ? bounded_text_in(column->metadata) : std::nullopt;
+  return bound && bound->pads ? bound->length : 0;
 }
 
 // A CHAR(n) column is stored with closing spaces. Spark pads the constants and CHAR columns that it meets.

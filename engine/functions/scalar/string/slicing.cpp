@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/expr/build.hpp"
+#include "engine/functions/index_errors.hpp"
 #include "engine/functions/scalar/families.hpp"
 #include "engine/values/utf8.hpp"
 
@@ -65,10 +66,7 @@ Text up_to_delimiter(Text text, Text delimiter, std::int32_t count) {
 }
 
 Text split_part(Text text, Text delimiter, std::int32_t number) {
-  if (number == 0) {
-    fail(ErrorClass::Runtime, "INVALID_INDEX_OF_ZERO",
-         "The index 0 is invalid. An index shall be either < 0 or > 0 (the first element has index 1).");
-  }
+  refuse_index_zero(number);
   const auto next = [&](std::size_t from) {
     return delimiter.empty() ? Text::npos : text.find(delimiter, from);
   };

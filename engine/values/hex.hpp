@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace firedrill::scalars {
+namespace firedrill {
 
 inline constexpr std::string_view kCapitalHexDigits = "0123456789ABCDEF";
 inline constexpr std::string_view kSmallHexDigits = "0123456789abcdef";
@@ -31,4 +31,4 @@ inline std::optional<std::string> from_hex(std::string_view text) {
   return bytes;
 }
 
-}  // namespace firedrill::scalars
+}  // namespace firedrill
