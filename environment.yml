@@ -35,6 +35,7 @@ dependencies:
   - pyarrow-core=25.0
   - pytest=9
   - jsonschema=4
+  - pyyaml=6
   - ruff=0.16
   - biome=2.4
   - mypy>=1.10

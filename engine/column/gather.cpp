@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include <arrow/util/bitmap_ops.h>
+
 #include "engine/base/error.hpp"
 #include "engine/column/builder.hpp"
 #include "engine/column/validity.hpp"
@@ -20,14 +22,25 @@ Buffer take_values(const Column& column, RowSpan rows) {
   return buffer.finish();
 }
 
+Buffer take_validity(const Column& column, RowSpan rows) {
+  const auto* bits = reinterpret_cast<const std::uint8_t*>(column.layout().validity.get());
+  if (bits == nullptr) return make_validity(std::ssize(rows), [=](std::int64_t i) { return rows[i] >= 0; });
+  return make_validity(std::ssize(rows), [=](std::int64_t i) {
+    const auto row = static_cast<unsigned>(std::max(rows[i], 0));
+    return (bits[row / 8] >> row % 8 & static_cast<unsigned>(rows[i] >= 0)) != 0;
+  });
+}
+
 // A NULL gets no bytes or elements.
-BufferBuilder take_offsets(const Column& column, RowSpan rows) {
+BufferBuilder take_offsets(const Column& column, RowSpan rows, const Buffer& validity) {
   BufferBuilder buffer((rows.size() + 1) * 8);
-  auto* offsets = buffer.as<std::int64_t>();
+  auto* __restrict offsets = buffer.as<std::int64_t>();
   std::int64_t end = offsets[0] = 0;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (rows[i] >= 0 && column.is_valid(rows[i])) end += column.length(rows[i]);
-    offsets[i + 1] = end;
+  if (const auto* bits = reinterpret_cast<const std::uint8_t*>(validity.get())) {
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      offsets[i + 1] = end += column.length(std::max(rows[i], 0)) * (bits[i / 8] >> i % 8 & 1U);
+  } else {
+    for (std::size_t i = 0; i < rows.size(); ++i) offsets[i + 1] = end += column.length(rows[i]);
   }
   return buffer;
 }
@@ -37,14 +50,17 @@ Buffer take_bytes(const Column& column, RowSpan rows, const std::int64_t* offset
   constexpr std::int64_t kShort = 32;
   BufferBuilder buffer(offsets[rows.size()] + kShort);
   const std::int64_t last_safe_start = column.end(column.size() - 1) - kShort;
+  const auto* starts = reinterpret_cast<const std::int64_t*>(column.layout().offsets.get());
+  const char* in = column.data<char>();
+  char* __restrict out = buffer.as<char>();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::int64_t length = offsets[i + 1] - offsets[i];
-    const std::int64_t start = column.begin(std::max(rows[i], 0));
-    char* to = buffer.as<char>() + offsets[i];
+    const std::int64_t start = starts[std::max(rows[i], 0)];
+    char* to = out + offsets[i];
     if (length <= kShort && start <= last_safe_start) {
-      std::memcpy(to, column.data<char>() + start, kShort);
+      std::memcpy(to, in + start, kShort);
     } else if (length > 0) {
-      std::memcpy(to, column.data<char>() + start, length);
+      std::memcpy(to, in + start, length);
     }
   }
   return buffer.finish();
@@ -70,12 +86,16 @@ std::shared_ptr<const Spread> take_spread(const Spread& spread, RowSpan rows) {
 
 Buffer concat_validity(std::span<const Column> columns, std::int64_t size) {
   if (std::ranges::none_of(columns, &Column::may_have_nulls)) return nullptr;
-  const Column* part = columns.data();
-  std::int64_t row = 0;
-  return make_validity(size, [&](std::int64_t /*row of the whole*/) {
-    for (; row == part->size(); row = 0) ++part;
-    return part->is_valid(row++);
-  });
+  BufferBuilder bitmap(size / 8 + 1);
+  auto* bits = bitmap.as<std::uint8_t>();
+  std::memset(bits, 0xff, bitmap.size());
+  std::int64_t at = 0;
+  for (const Column& column : columns) {
+    if (const auto* own = reinterpret_cast<const std::uint8_t*>(column.layout().validity.get()))
+      arrow::internal::CopyBitmap(own, 0, column.size(), bits, at);
+    at += column.size();
+  }
+  return arrow::internal::CountSetBits(bits, 0, size) == size ? nullptr : bitmap.finish();
 }
 
 std::shared_ptr<const Spread> concat_spreads(std::span<const Column> columns) {
@@ -124,12 +144,9 @@ Column take(const Column& column, RowSpan rows) {
   Column::Layout taken{.type = type, .size = std::ssize(rows)};
   RowIndex signs = 0;
   for (const RowIndex row : rows) signs |= row;
-  if (signs < 0 || column.may_have_nulls()) {
-    taken.validity =
-        make_validity(taken.size, [&](std::int64_t i) { return rows[i] >= 0 && column.is_valid(rows[i]); });
-  }
+  if (signs < 0 || column.may_have_nulls()) taken.validity = take_validity(column, rows);
   if (type.is_bytes() || type.is_list()) {
-    BufferBuilder offsets = take_offsets(column, rows);
+    BufferBuilder offsets = take_offsets(column, rows, taken.validity);
     if (type.is_bytes()) {
       taken.values = take_bytes(column, rows, offsets.as<std::int64_t>());
     } else {
@@ -200,13 +217,19 @@ Column repeat(const Column& column, std::int64_t row, std::int64_t count) {
 
 Rows true_rows(const Column& condition) {
   if (condition.type().is(TypeKind::Null)) return {};
-  Rows rows(condition.size() + 1);
+  const auto size = static_cast<RowIndex>(condition.size());
+  Rows rows(size + 1);
+  RowIndex* __restrict out = rows.data();
   const auto* values = condition.data<std::uint8_t>();
   std::size_t count = 0;
-  for (RowIndex row = 0; row < condition.size(); ++row) {
-    rows[count] = row;  // Without a branch, which a selective filter would mispredict.
-    count += static_cast<std::size_t>(values[row] != 0) & static_cast<std::size_t>(condition.is_valid(row));
-  }
+  const auto keep_where = [&](const auto& is_valid) {
+    for (RowIndex row = 0; row < size; ++row) {
+      out[count] = row;  // Without a branch, which a selective filter would mispredict.
+      count += static_cast<std::size_t>(values[row] != 0) & static_cast<std::size_t>(is_valid(row));
+    }
+  };
+  condition.may_have_nulls() ? keep_where([&](RowIndex row) { return condition.is_valid(row); })
+                             : keep_where([](RowIndex /*row*/) { return true; });
   rows.resize(count);
   return rows;
 }

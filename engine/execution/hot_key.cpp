@@ -100,16 +100,14 @@ std::optional<HotKey> heaviest_key(const Shuffle& shuffle, int reducer) {
   KeyCounts counts;
   Int128 partition_rows = 0;
   Int128 shuffle_rows = 0;
-  for (const auto& output : shuffle.outputs) {
-    shuffle_rows += output->records;
-    for (const auto& [rows, starts] : output->rows->chunks()) {
-      if (starts[reducer] == starts[reducer + 1]) continue;
-      const Batch block = rows.slice(starts[reducer], starts[reducer + 1] - starts[reducer]);
-      Evaluator::Prefix keys = evaluator.evaluate_prefix(block);
-      if (keys.error) return std::nullopt;
-      partition_rows += block.full_size_rows();
-      counts.add(std::move(keys.values.columns), block);
-    }
+  for (const auto& output : shuffle.outputs) shuffle_rows += output->records;
+  for (const PackedRows::Range& range :
+       ranges_of(shuffle, {0, static_cast<int>(shuffle.outputs.size()), reducer, reducer + 1})) {
+    const Batch block = PackedRows::unpack({&range, 1});
+    Evaluator::Prefix keys = evaluator.evaluate_prefix(block);
+    if (keys.error) return std::nullopt;
+    partition_rows += block.full_size_rows();
+    counts.add(std::move(keys.values.columns), block);
   }
   std::optional<HotKey> key = counts.heaviest(write->keys);
   if (!key || Int128{key->rows} * 4 < partition_rows) return std::nullopt;  // Many keys, and none to blame.

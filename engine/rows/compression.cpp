@@ -14,7 +14,6 @@ namespace firedrill {
 namespace {
 
 constexpr std::int64_t kLz4HeaderBytes = 21;  // Before each block, and once more to close the stream.
-constexpr std::int64_t kEstimateSampleBytes = 4096;
 
 void append_stream_row(std::string& stream, const Batch& batch, std::int64_t row) {
   const std::size_t prefix = stream.size();
@@ -64,18 +63,16 @@ Bytes compressed_stream_bytes(const Batch& batch, std::int64_t begin, std::int64
   return Bytes{lz4_payload_bytes(stream)} + lz4_framing(std::ssize(stream));
 }
 
-std::int64_t CompressionRatio::measure(const Batch& batch, std::int64_t begin, std::int64_t end,
-                                       std::int64_t budget) {
+std::int64_t CompressionRatio::measure(const Batch& batch, std::int64_t budget) {
   std::string stream;
   stream.reserve(2 * budget);
-  const std::int64_t least_row_bytes = kRowLengthPrefix + 8 * std::ssize(batch.columns);
-  Batch sample = batch.slice(begin, std::min(end - begin, budget / least_row_bytes + 1));
+  Batch sample = batch.slice(0, std::min(batch.rows, most_rows_in(budget, batch.columns.size())));
   for (Column& column : sample.columns) column = with_full_size_steps(column);
   std::int64_t row = 0;
   while (row < sample.rows && std::ssize(stream) < budget) append_stream_row(stream, sample, row++);
   original_ += std::ssize(stream);
   compressed_ += lz4_payload_bytes(stream);
-  return begin + row;
+  return row;
 }
 
 Bytes CompressionRatio::stream_bytes(Bytes serialized) const {
@@ -85,7 +82,7 @@ Bytes CompressionRatio::stream_bytes(Bytes serialized) const {
 
 Bytes estimate_compressed(const Batch& sample, std::int64_t rows, Bytes bytes) {
   CompressionRatio ratio;
-  ratio.measure(sample, 0, sample.rows, kEstimateSampleBytes);
+  ratio.measure(sample, kEstimateSampleBytes);
   return ratio.stream_bytes(bytes + Bytes{kRowLengthPrefix} * rows);
 }
 

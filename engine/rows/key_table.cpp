@@ -1,8 +1,6 @@
 #include "engine/rows/key_table.hpp"
 
-#include "engine/column/builder.hpp"
 #include "engine/rows/unsafe_row.hpp"
-#include "engine/rows/words.hpp"
 
 namespace firedrill {
 namespace {
@@ -13,42 +11,87 @@ Column key_bytes(const Column& key) {
   return to_unsafe_rows({{normalize_floats(key.type().is_list() ? key.compacted() : key)}, key.size()});
 }
 
-Column id_pairs(const Rows& earlier, const Rows& own) {
-  return generate_column<std::int64_t>(TypeKind::Long, std::ssize(own), [&](std::int64_t row) {
-    return std::int64_t{earlier[row]} << 32 | own[row];  // Negative, so never seen, if either is kNoId.
-  });
+std::vector<Column> flat_keys(std::span<const Column> keys) {
+  std::vector<Column> flat;
+  for (const Column& key : keys) flat.append_range(without_structs(key));
+  return flat;
+}
+
+// Returns whether every row has an id.
+bool look_up_codes(std::span<const RowIndex> codes, const Rows& entry_ids, Rows& ids) {
+  RowIndex signs = 0;
+  for (std::size_t row = 0; row < codes.size(); ++row) signs |= ids[row] = entry_ids[codes[row]];
+  return signs >= 0;
 }
 
 }  // namespace
 
+Rows KeyTable::ValueIds::insert(const Column& values) {
+  if (const Coding* coding = values.coding()) {
+    // A large dictionary is worth its array only once a second batch shares it.
+    const bool is_same = &coding->dictionary.layout() == &dictionary_.layout();
+    if (!is_same) {
+      dictionary_ = coding->dictionary;
+      entry_ids_.clear();
+    }
+    if (is_same || dictionary_.size() <= values.size()) return insert_codes(*coding);
+  }
+  Rows ids(values.size());
+  fits_word(values.type()) ? words_.insert(to_words(values), ids.data())
+                           : texts_.insert(key_bytes(values), ids.data());
+  return ids;
+}
+
+Rows KeyTable::ValueIds::insert_codes(const Coding& coding) {
+  entry_ids_.resize(dictionary_.size(), kNoId);
+  Rows ids(coding.codes.size());
+  if (look_up_codes(coding.rows(), entry_ids_, ids)) return ids;
+  Rows unmet;
+  for (const RowIndex code : coding.rows()) {
+    if (entry_ids_[code] != kNoId) continue;
+    entry_ids_[code] = 0;
+    unmet.push_back(code);
+  }
+  const Rows unmet_ids = insert(take(dictionary_.with_coding(nullptr), unmet));
+  for (std::size_t at = 0; at < unmet.size(); ++at) entry_ids_[unmet[at]] = unmet_ids[at];
+  look_up_codes(coding.rows(), entry_ids_, ids);
+  return ids;
+}
+
+Rows KeyTable::ValueIds::find(const Column& values) const {
+  Rows ids(values.size());
+  if (const Coding* coding = values.coding();
+      coding != nullptr && 2 * coding->dictionary.size() < values.size()) {
+    look_up_codes(coding->rows(), find(coding->dictionary), ids);
+  } else if (fits_word(values.type())) {
+    words_.find(to_words(values), ids.data());
+  } else {
+    texts_.find(key_bytes(values), ids.data());
+  }
+  return ids;
+}
+
 Rows KeyTable::insert(std::span<const Column> keys, std::int64_t rows) {
-  Rows ids(rows);
-  if (rows == 0) return ids;
-  levels_.resize(keys.size());
-  size_ = 1;
-  Rows own(keys.size() > 1 ? rows : 0);
-  for (std::size_t index = 0; index < keys.size(); ++index) {
-    Level& level = levels_[index];
-    RowIndex* out = index == 0 ? ids.data() : own.data();
-    fits_word(keys[index].type()) ? level.words.insert(to_words(keys[index]), out)
-                                  : level.texts.insert(key_bytes(keys[index]), out);
-    if (index > 0) level.pairs.insert(id_pairs(ids, own), ids.data());
-    size_ = index > 0 ? level.pairs.size() : level.words.size() + level.texts.size();
+  if (rows == 0) return {};
+  const std::vector<Column> flat = flat_keys(keys);
+  levels_.resize(flat.size());
+  Rows ids = flat.empty() ? Rows(rows) : levels_[0].values.insert(flat[0]);
+  size_ = flat.empty() ? 1 : levels_[0].values.size();
+  for (std::size_t index = 1; index < flat.size(); ++index) {
+    auto& [values, pairs] = levels_[index];
+    const Rows own = values.insert(flat[index]);
+    pairs.insert({ids, size_}, {own, values.size()}, ids.data());
+    size_ = pairs.size();
   }
   return ids;
 }
 
 Rows KeyTable::find(std::span<const Column> keys, std::int64_t rows) const {
-  Rows ids(rows, size_ == 0 ? kNoId : 0);
-  if (size_ == 0) return ids;
-  Rows own(keys.size() > 1 ? rows : 0);
-  for (std::size_t index = 0; index < keys.size(); ++index) {
-    const Level& level = levels_[index];
-    RowIndex* out = index == 0 ? ids.data() : own.data();
-    fits_word(keys[index].type()) ? level.words.find(to_words(keys[index]), out)
-                                  : level.texts.find(key_bytes(keys[index]), out);
-    if (index > 0) level.pairs.find(id_pairs(ids, own), ids.data());
-  }
+  if (levels_.empty()) return Rows(rows, size_ == 0 ? kNoId : 0);
+  const std::vector<Column> flat = flat_keys(keys);
+  Rows ids = levels_[0].values.find(flat[0]);
+  for (std::size_t index = 1; index < flat.size(); ++index)
+    levels_[index].pairs.find(ids, levels_[index].values.find(flat[index]), ids.data());
   return ids;
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/rows/value_ids.hpp"
+#include "engine/rows/text_ids.hpp"
 
 namespace firedrill {
 
@@ -11,7 +11,7 @@ namespace firedrill {
 // are in GROUP BY: NULL equals NULL, NaN equals NaN and -0.0 equals 0.0. With no columns all rows are equal.
 //
 // Each column numbers its own values, and each further column pairs its id with the id of those before it.
-// So two tight loops, for words and for text, serve keys of every shape.
+// So one table of words serves keys of every shape.
 class KeyTable {
  public:
   Rows insert(std::span<const Column> keys, std::int64_t rows);
@@ -20,10 +20,24 @@ class KeyTable {
   [[nodiscard]] RowIndex size() const { return size_; }
 
  private:
+  // The values of one column that is not a struct.
+  class ValueIds {
+   public:
+    Rows insert(const Column& values);
+    [[nodiscard]] Rows find(const Column& values) const;
+    [[nodiscard]] RowIndex size() const { return words_.size() + texts_.size(); }
+
+   private:
+    Rows insert_codes(const Coding& coding);
+
+    WordIds words_;
+    TextIds texts_;
+    Column dictionary_;  // The latest.
+    Rows entry_ids_;     // Of its entries that have been met.
+  };
   struct Level {
-    WordIds words;
-    TextIds texts;
-    WordIds pairs;
+    ValueIds values;
+    PairIds pairs;
   };
 
   std::vector<Level> levels_;

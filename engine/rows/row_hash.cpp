@@ -5,6 +5,7 @@
 #include <xxhash.h>
 
 #include "engine/base/spark_random.hpp"
+#include "engine/base/vectorized.hpp"
 #include "engine/rows/unsafe_row.hpp"
 #include "engine/rows/words.hpp"
 
@@ -63,6 +64,14 @@ Hasher::Hash hash_value(const Column& column, std::int64_t row, typename Hasher:
   return seed;
 }
 
+FD_VECTORIZED void murmur3_ints(const std::int32_t* values, std::span<std::int32_t> hashes) {
+  for (std::size_t row = 0; row < hashes.size(); ++row) hashes[row] = Murmur3::of(values[row], hashes[row]);
+}
+
+FD_VECTORIZED void murmur3_longs(const std::int64_t* values, std::span<std::int32_t> hashes) {
+  for (std::size_t row = 0; row < hashes.size(); ++row) hashes[row] = Murmur3::of(values[row], hashes[row]);
+}
+
 template <class Hasher>
 void hash_column(const Column& column, typename Hasher::Hash* __restrict hashes) {
   const DataType& type = column.type();
@@ -70,6 +79,11 @@ void hash_column(const Column& column, typename Hasher::Hash* __restrict hashes)
   if (type.is_nested() || type.is(TypeKind::Null)) {
     for (std::int64_t row = 0; row < rows; ++row) hashes[row] = hash_value<Hasher>(column, row, hashes[row]);
     return;
+  }
+  if constexpr (std::is_same_v<Hasher, Murmur3>) {
+    const int width = column.may_have_nulls() ? 0 : type.fixed_width();
+    if (width == 4) return murmur3_ints(column.data<std::int32_t>(), std::span(hashes, rows));
+    if (width == 8) return murmur3_longs(column.data<std::int64_t>(), std::span(hashes, rows));
   }
   with_value_type(type, [&, is_word = fits_word(type)]<class T>(T) {
     for (std::int64_t row = 0; row < rows; ++row) {

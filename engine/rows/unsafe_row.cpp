@@ -69,6 +69,9 @@ void add_variable_sizes(const Column& column, std::vector<std::int64_t>& sizes) 
   if (const std::int64_t* bulk = bulk_of(column)) {
     for (std::int64_t row = 0; row < rows; ++row)
       sizes[row] += capped(Int128{variable_bytes(column, row)} * bulk[row]);
+  } else if (column.type().is_bytes() && !column.may_have_nulls()) {
+    std::int64_t* __restrict out = sizes.data();
+    for (std::int64_t row = 0; row < rows; ++row) out[row] += padded_to_word(column.length(row));
   } else if (column.type().is_bytes()) {
     for (std::int64_t row = 0; row < rows; ++row)
       sizes[row] += column.is_valid(row) ? padded_to_word(column.length(row)) : 0;
@@ -157,6 +160,10 @@ Bytes unsafe_row_bytes(const Batch& batch) {
     return Bytes{capped(Int128{batch.full_size_rows()} * fixed_row_bytes(batch.columns))};
   }
   const std::vector<std::int64_t> sizes = unsafe_row_sizes(batch);
+  if (!batch.weights.per_row) {
+    const Int128 once = std::reduce(sizes.begin(), sizes.end(), Int128{0}, std::plus<Int128>{});
+    return Bytes{capped(Int128{capped(once)} * batch.weights.each)};
+  }
   Int128 total = 0;
   for (std::int64_t row = 0; row < batch.rows; ++row) total += Int128{sizes[row]} * batch.weights.at(row);
   return Bytes{capped(total)};

@@ -3,6 +3,7 @@
 #include <bit>
 #include <limits>
 
+#include "engine/base/vectorized.hpp"
 #include "engine/column/builder.hpp"
 
 namespace firedrill {
@@ -39,6 +40,17 @@ template <class Out>
 Column narrow_words(const Column& words, const DataType& type) {
   return convert_values<std::int64_t, Out>(words, type,
                                            [](std::int64_t word) { return static_cast<Out>(word); });
+}
+
+FD_VECTORIZED WordRange range_of_all(std::span<const std::int64_t> words) {
+  std::int64_t least = INT64_MAX;
+  std::int64_t greatest = INT64_MIN;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::int64_t word = words[at];
+    least = std::min(least, word);
+    greatest = std::max(greatest, word);
+  }
+  return {least, greatest};
 }
 
 }  // namespace
@@ -94,6 +106,26 @@ Column normalize_floats(const Column& column) {
   }
   for (Column& child : layout.children) child = normalize_floats(child);
   return Column(std::move(layout));
+}
+
+std::vector<Column> without_structs(const Column& column) {
+  if (!column.type().is(TypeKind::Struct)) return {column};
+  std::vector<Column> flat{repeat(scalar(TypeKind::Boolean, true), 0, column.size()).with_nulls_of(column)};
+  for (const Column& field : column.layout().children) flat.append_range(without_structs(field));
+  return flat;
+}
+
+WordRange range_of(std::span<const std::int64_t> words) { return range_of_all(words); }
+
+WordRange range_of(const Column& words) {
+  const std::span values(words.data<std::int64_t>(), words.size());
+  if (!words.may_have_nulls()) return range_of_all(values);
+  WordRange range;
+  for (std::int64_t row = 0; row < words.size(); ++row) {
+    const bool is_valid = words.is_valid(row);
+    range.include({is_valid ? values[row] : INT64_MAX, is_valid ? values[row] : INT64_MIN});
+  }
+  return range;
 }
 
 }  // namespace firedrill

@@ -70,7 +70,14 @@ class Fold final : public Accumulator {
 
   void fold(std::span<const RowIndex> groups, const auto& add) {
     State* states = states_.data();
-    for (std::int64_t row = 0; row < std::ssize(groups); ++row) add(states[groups[row]], row);
+    constexpr std::int64_t kAhead = 24;
+    constexpr std::size_t kBytesInCache = 1 << 19;
+    const std::int64_t rows = std::ssize(groups);
+    const std::int64_t fetch_until = states_.size() * sizeof(State) > kBytesInCache ? rows - kAhead : 0;
+    for (std::int64_t row = 0; row < rows; ++row) {
+      if (row < fetch_until) __builtin_prefetch(&states[groups[row + kAhead]]);
+      add(states[groups[row]], row);
+    }
   }
 
   void settle() {

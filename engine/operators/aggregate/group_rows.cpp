@@ -56,7 +56,8 @@ class Aggregation final : public BlockingOperator {
       if (node_.strategy == GroupRows::Strategy::Hash) hold_table({}, {});
       return std::nullopt;
     }
-    Batch keys = concat(keys_);
+    table_ = {};
+    Batch keys = concat(std::exchange(keys_, {}));
     if (!sizes_.empty()) {
       sizes_.resize(keys.rows, {1, 1});
       keys.weights = weights_from(group_weights(keys.columns, sizes_, key_share_));

@@ -90,6 +90,7 @@ void RunningFunction::count_collected(const Batch& values, const Rows& groups) {
 std::vector<Column> RunningFunction::finish(const Weights& weights) {
   std::vector<Column> columns =
       gives_result_ ? std::vector{accumulator_->results()} : accumulator_->buffers();
+  accumulator_.reset();
   if (function_->growth == Growth::None || columns[0].type().fixed_width() > 0) return columns;
   std::vector<std::int64_t> bulk(collected_.size(), 1);
   for (std::int64_t group = 0; group < std::ssize(bulk); ++group) {

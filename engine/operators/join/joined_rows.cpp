@@ -14,6 +14,21 @@ bool is_every_row(const Rows& rows, std::int64_t count) {
   return differences == 0;
 }
 
+// The strings of a small side are their own dictionary, which spares later operators from hashing them.
+std::vector<Column> take_with_codes(const Batch& side, const Rows& rows) {
+  constexpr std::int64_t kMostEntries = 1 << 16;
+  std::vector<Column> columns = take_columns(side.columns, rows);
+  if (side.rows > kMostEntries || std::ranges::contains(rows, kNoId)) return columns;
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    if (!columns[index].type().is_bytes() || columns[index].coding() != nullptr) continue;
+    Column codes = generate_column<RowIndex>(TypeKind::Integer, std::ssize(rows),
+                                             [&](std::int64_t at) { return rows[at]; });
+    columns[index] =
+        columns[index].with_coding(std::make_shared<Coding>(side.columns[index], std::move(codes)));
+  }
+  return columns;
+}
+
 // A hot key meets one of the many rows that its partner stands for, so that row's columns lose their spread.
 void narrow_spreads(std::vector<Column>& columns, std::span<const std::int64_t> own,
                     std::span<const std::int64_t> other) {
@@ -63,7 +78,7 @@ Batch join_rows(const EvaluatedInput::Item& streamed, const JoinIndex& held, con
   std::vector<Column> first = is_every_row(pairs.streamed, streamed.rows.rows)
                                   ? streamed.rows.columns
                                   : take_columns(streamed.rows.columns, pairs.streamed);
-  std::vector<Column> second = take_columns(held.rows().columns, pairs.held);
+  std::vector<Column> second = take_with_codes(held.rows(), pairs.held);
   Weights weights;
   if (is_scaled(streamed.rows) || is_scaled(held.rows()))
     weights = weigh_pairs(streamed, held, pairs, first, second);

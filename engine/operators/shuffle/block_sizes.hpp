@@ -1,13 +1,15 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "engine/operators/shuffle/map_rows.hpp"
 
 namespace firedrill {
 
-// The compressed size of each block, from its serialised size at full size. A small output that is not
+// Turns each block's serialised size, at full size, into its compressed size. A small output that is not
 // scaled is compressed in whole, and matches Spark to the byte. Of any other we compress a sample.
-std::vector<Bytes> compressed_block_sizes(const MapRows& rows, std::span<const Bytes> serialized);
+void compress_block_sizes(const MapRows& rows, std::span<ShuffleBlock> blocks);
+
+Bytes total_bytes(std::span<const ShuffleBlock> blocks);
 
 }  // namespace firedrill

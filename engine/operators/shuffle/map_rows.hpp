@@ -2,14 +2,19 @@
 
 #include <vector>
 
-#include "engine/column/batch.hpp"
+#include "engine/rows/packed_rows.hpp"
+#include "engine/runtime/stage.hpp"
 
 namespace firedrill {
 
-// Rows in the order of their reducers: those of reducer r are [starts[r], starts[r + 1]).
+// Rows in the order of their reducers. Those of reducers[i] are [starts[i], starts[i + 1]).
 struct ShuffleChunk {
-  Batch rows;
+  PackedRows rows;
+  Rows reducers;  // Only those that have rows.
   Rows starts;
+
+  // The first place in `reducers` of this one or a later one.
+  [[nodiscard]] std::size_t place_of(int reducer) const;
 };
 
 // What a map task wrote. A reducer's block is its rows of each chunk in turn, so a block needs no object
@@ -28,7 +33,10 @@ struct MapRows {
   std::int64_t bytes_in_memory_ = 0;
 };
 
-// The same rows, read from a mapped temp file that has no name and goes when they do.
-Batch move_to_temp_file(const Batch& batch);
+// The same bytes, read from a mapped temp file that has no name and goes when they do.
+Buffer copy_to_temp_file(std::span<const std::byte> bytes);
+
+// Map by map, and within a map reducer by reducer. All map tasks have committed.
+std::vector<PackedRows::Range> ranges_of(const Shuffle& shuffle, const ShuffleSlice& slice);
 
 }  // namespace firedrill

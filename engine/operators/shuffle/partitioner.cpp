@@ -4,22 +4,35 @@
 #include <ranges>
 
 #include "engine/base/spark_random.hpp"
+#include "engine/base/vectorized.hpp"
 #include "engine/column/builder.hpp"
+#include "engine/rows/leading_words.hpp"
 #include "engine/rows/row_hash.hpp"
 #include "engine/rows/sort_rows.hpp"
 #include "engine/rows/unsafe_row.hpp"
-#include "engine/rows/words.hpp"
 
 namespace firedrill {
 namespace {
 
-// How many of the sorted words are less than `word`. Without branches, which would be mispredicted.
-std::size_t count_less(std::span<const std::int64_t> sorted, std::int64_t word) {
-  std::size_t first = 0;
-  for (std::size_t count = sorted.size(); count > 1; count -= count / 2) {
-    first += sorted[first + count / 2 - 1] < word ? count / 2 : 0;
+// How many of the sorted words are less than each of the others. One step of all searches at a time, so that
+// none waits for its last, and without branches, which would be mispredicted.
+FD_VECTORIZED void count_less(std::span<const std::int64_t> sorted, std::span<const std::int64_t> words,
+                              RowIndex* __restrict counts) {
+  for (auto left = static_cast<RowIndex>(sorted.size()); left > 0;) {
+    const RowIndex step = left > 1 ? left / 2 : 1;
+    for (std::size_t row = 0; row < words.size(); ++row)
+      counts[row] += step & -static_cast<RowIndex>(sorted[counts[row] + step - 1] < words[row]);
+    left -= step;
   }
-  return first + static_cast<std::size_t>(!sorted.empty() && sorted[first] < word);
+}
+
+// As Java's floorMod. The quotient of two such integers is exact enough in a double, which vectorises.
+FD_VECTORIZED void take_remainders(std::span<RowIndex> hashes, RowIndex count) {
+  for (std::size_t row = 0; row < hashes.size(); ++row) {
+    const RowIndex hash = hashes[row];
+    const RowIndex remainder = hash - static_cast<RowIndex>(static_cast<double>(hash) / count) * count;
+    hashes[row] = remainder < 0 ? remainder + count : remainder;
+  }
 }
 
 class RoundRobinSort final : public BlockingOperator {
@@ -48,7 +61,12 @@ class RoundRobinSort final : public BlockingOperator {
 }  // namespace
 
 Partitioner::Partitioner(const ShuffleWrite& write, int map_partition)
-    : write_(write), last_dealt_(XorShiftRandom(map_partition).next_int(write.partitions)) {}
+    : write_(write), last_dealt_(XorShiftRandom(map_partition).next_int(write.partitions)) {
+  if (write.kind != ShuffleWrite::Kind::Range || write.partitions == 1) return;
+  bounds_ = RowOrder::of(write.bounds.columns, write.keys);
+  prefix_ = common_prefix(bounds_.columns[0]);
+  bound_words_ = leading_words(bounds_.columns[0], bounds_.keys[0], prefix_);
+}
 
 Rows Partitioner::reducers_of(const std::vector<Column>& keys, std::int64_t rows) {
   if (write_.partitions == 1) return Rows(rows);
@@ -57,50 +75,25 @@ Rows Partitioner::reducers_of(const std::vector<Column>& keys, std::int64_t rows
 }
 
 Rows Partitioner::by_hash(const std::vector<Column>& keys, std::int64_t rows) const {
-  // Lemire's remainder by multiplication, of the hash moved up by 2^31; then that move is undone.
-  const RowIndex count = write_.partitions;
-  const std::uint64_t inverse = UINT64_MAX / count + 1;
-  const auto moved_by = static_cast<RowIndex>((std::int64_t{1} << 31) % count);
   Rows reducers = murmur3_rows(keys, rows);
-  for (RowIndex& hash : reducers) {
-    const std::uint64_t fraction = inverse * (static_cast<std::uint32_t>(hash) ^ 0x80000000U);
-    const RowIndex remainder =
-        static_cast<RowIndex>((UInt128{fraction} * static_cast<std::uint32_t>(count)) >> 64U) - moved_by;
-    hash = remainder < 0 ? remainder + count : remainder;
-  }
+  take_remainders(reducers, write_.partitions);
   return reducers;
 }
 
-// A key's reducer is the number of bounds below it.
+// A key's reducer is the number of bounds below it. Its leading word decides, unless a bound has the same.
 Rows Partitioner::by_range(const std::vector<Column>& keys, std::int64_t rows) const {
+  const std::vector<std::int64_t> words = leading_words(keys[0], bounds_.keys[0], prefix_);
   Rows reducers(rows);
-  const auto bound_count = static_cast<RowIndex>(write_.bounds.rows);
-  if (bound_count == 0) return reducers;
-  const RowOrder bounds = RowOrder::of(write_.bounds.columns, write_.keys);
-  const auto search = [&](RowIndex row, RowIndex first, RowIndex last) {
-    const auto places = std::views::iota(first, last);
-    const auto is_below = [&](RowIndex bound) { return bounds.compare(bound, keys, row) < 0; };
-    return first + static_cast<RowIndex>(std::ranges::partition_point(places, is_below) - places.begin());
-  };
-  if (!fits_word(keys[0].type())) {
-    for (RowIndex row = 0; row < rows; ++row) reducers[row] = search(row, 0, bound_count);
-    return reducers;
-  }
-  // The first key decides, unless it is NULL or equals a bound's.
-  const std::int64_t flip = bounds.keys[0].ascending ? 0 : -1;
-  const Column bound_words = to_words(bounds.columns[0]);
-  std::vector<std::int64_t> sorted(bound_count, bounds.keys[0].nulls_first ? INT64_MIN : INT64_MAX);
-  for (RowIndex bound = 0; bound < bound_count; ++bound) {
-    if (bound_words.is_valid(bound)) sorted[bound] = bound_words.at<std::int64_t>(bound) ^ flip;
-  }
-  const Column words = to_words(keys[0]);
+  count_less(bound_words_, words, reducers.data());
   for (RowIndex row = 0; row < rows; ++row) {
-    const std::int64_t word = words.at<std::int64_t>(row) ^ flip;
-    const auto below = static_cast<RowIndex>(count_less(sorted, word));
-    const bool is_tie = below < bound_count && sorted[below] == word;
-    reducers[row] = words.is_null(row) ? search(row, 0, bound_count)
-                    : is_tie           ? search(row, below, bound_count)
-                                       : below;
+    const auto rest = std::span(bound_words_).subspan(reducers[row]);
+    if (rest.empty() || rest[0] != words[row]) continue;
+    const auto ties = rest.size() == 1 || rest[1] != words[row]
+                          ? 1
+                          : static_cast<RowIndex>(std::ranges::upper_bound(rest, words[row]) - rest.begin());
+    const auto places = std::views::iota(reducers[row], reducers[row] + ties);
+    const auto is_below = [&](RowIndex bound) { return bounds_.compare(bound, keys, row) < 0; };
+    reducers[row] += static_cast<RowIndex>(std::ranges::partition_point(places, is_below) - places.begin());
   }
   return reducers;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/operators/operator.hpp"
+#include "engine/rows/sort_rows.hpp"
 
 namespace firedrill {
 
@@ -19,6 +20,9 @@ class Partitioner {
 
   const ShuffleWrite& write_;
   RowIndex last_dealt_ = 0;
+  RowOrder bounds_;
+  std::string_view prefix_;
+  std::vector<std::int64_t> bound_words_;
 };
 
 // Before dealing rows in turn Spark sorts them by their bytes' hash, so that a retry deals them alike.

@@ -1,28 +1,9 @@
 #include "engine/operators/operators.hpp"
 #include "engine/operators/shuffle/map_rows.hpp"
 #include "engine/rows/full_size.hpp"
-#include "engine/rows/row_ranges.hpp"
 
 namespace firedrill {
 namespace {
-
-// Map by map, and within a map reducer by reducer.
-std::vector<RowRange> block_ranges(const Shuffle& shuffle, const ShuffleSlice& slice) {
-  std::vector<RowRange> ranges;
-  ranges.reserve(slice.map_end - slice.map_begin);
-  for (int map = slice.map_begin; map < slice.map_end; ++map) {
-    FD_CHECK(shuffle.outputs[map] != nullptr);
-    const std::vector<ShuffleChunk>& chunks = shuffle.outputs[map]->rows->chunks();
-    const int step = chunks.size() > 1 ? 1 : slice.reduce_end - slice.reduce_begin;
-    for (int reducer = slice.reduce_begin; reducer < slice.reduce_end; reducer += step) {
-      for (const auto& [rows, starts] : chunks) {
-        if (starts[reducer] < starts[reducer + step])
-          ranges.push_back({&rows, starts[reducer], starts[reducer + step]});
-      }
-    }
-  }
-  return ranges;
-}
 
 class ShuffleReader final : public Operator {
  public:
@@ -30,7 +11,7 @@ class ShuffleReader final : public Operator {
   ShuffleReader(const ShuffleRead& read, const TaskScope& scope)
       : scope_(scope),
         step_(scope.profile().steps.size()),
-        ranges_(block_ranges(*read.shuffle, read.slices[scope.partition()])) {
+        ranges_(ranges_of(*read.shuffle, read.slices[scope.partition()])) {
     scope.log(work::FetchShuffle{read.shuffle, read.slices[scope.partition()]});
   }
 
@@ -50,7 +31,7 @@ class ShuffleReader final : public Operator {
  private:
   std::optional<Batch> read_until(std::size_t end) {
     if (end == next_) return std::nullopt;
-    Batch batch = gather_ranges(std::span(ranges_).subspan(next_, end - next_));
+    Batch batch = PackedRows::unpack(std::span(ranges_).subspan(next_, end - next_));
     next_ = end;
     const std::int64_t records = batch.full_size_rows();
     auto& fetch = std::get<work::FetchShuffle>(scope_.profile().steps[step_]);
@@ -61,7 +42,7 @@ class ShuffleReader final : public Operator {
 
   TaskScope scope_;
   std::size_t step_;
-  std::vector<RowRange> ranges_;
+  std::vector<PackedRows::Range> ranges_;
   std::size_t next_ = 0;
 };
 

@@ -1,7 +1,7 @@
 #include "engine/operators/operators.hpp"
 #include "engine/rows/full_size.hpp"
+#include "engine/rows/leading_words.hpp"
 #include "engine/rows/sort_rows.hpp"
-#include "engine/rows/words.hpp"
 
 namespace firedrill {
 namespace {
@@ -39,20 +39,12 @@ class TopRows final : public BlockingOperator {
 
   [[nodiscard]] Rows contenders(const std::vector<Column>& keys, std::int64_t rows) const {
     if (!worst_) return all_rows(rows);
+    // The first key's leading word alone rules out most rows.
+    const std::vector<std::int64_t> words = leading_words(keys[0], worst_->keys[0]);
+    const std::int64_t bar = leading_words(worst_->columns[0], worst_->keys[0])[0];
     Rows better;
-    const auto consider = [&](RowIndex row) {
-      if (worst_->compare(0, keys, row) > 0) better.push_back(row);
-    };
-    if (!fits_word(keys[0].type()) || worst_->columns[0].is_null(0)) {
-      for (RowIndex row = 0; row < rows; ++row) consider(row);
-      return better;
-    }
-    // The first key alone rules out most rows.
-    const Column words = to_words(keys[0]);
-    const std::int64_t flip = worst_->keys[0].ascending ? 0 : -1;
-    const std::int64_t bar = to_words(worst_->columns[0]).at<std::int64_t>(0) ^ flip;
     for (RowIndex row = 0; row < rows; ++row) {
-      if ((words.at<std::int64_t>(row) ^ flip) <= bar || words.is_null(row)) consider(row);
+      if (words[row] <= bar && worst_->compare(0, keys, row) > 0) better.push_back(row);
     }
     return better;
   }

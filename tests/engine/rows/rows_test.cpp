@@ -11,7 +11,7 @@
 #include "engine/rows/compression.hpp"
 #include "engine/rows/full_size.hpp"
 #include "engine/rows/key_table.hpp"
-#include "engine/rows/row_ranges.hpp"
+#include "engine/rows/leading_words.hpp"
 #include "engine/rows/sort_rows.hpp"
 #include "engine/rows/unsafe_row.hpp"
 
@@ -109,17 +109,22 @@ TEST_CASE("KeyTable numbers keys as they are first seen, over many batches") {
   }
 }
 
-TEST_CASE("Rows are as long as their computed sizes, and survive gathering and temp files") {
+TEST_CASE("Rows are as long as their computed sizes, and survive packing and temp files") {
   for (std::uint64_t seed = 0; seed < kRowSeeds; ++seed) {
     CAPTURE(seed);
     const Batch batch = drawn_batch(seed);
     const Column bytes = to_unsafe_rows(batch);
     REQUIRE(std::ranges::equal(unsafe_row_sizes(batch), all_rows(batch.rows), {}, {},
                                [&](RowIndex row) { return bytes.length(row); }));
-    const Batch moved = move_to_temp_file(batch);
     const auto end = static_cast<RowIndex>(batch.rows);
-    const std::array<RowRange, 2> halves{{{&batch, 0, end / 3}, {&moved, end / 3, end}}};
-    REQUIRE(same_rows(gather_ranges(halves), batch));
+    Rows backwards = all_rows(end);
+    std::ranges::reverse(backwards);
+    const PackedRows packed(std::array{batch.slice(0, end / 2), batch.slice(end / 2, end - end / 2)},
+                            backwards);
+    PackedRows moved = packed;
+    moved.move_image_to(copy_to_temp_file(packed.image()));
+    const std::array<PackedRows::Range, 2> parts{{{&packed, 0, end / 3}, {&moved, end / 3, end}}};
+    REQUIRE(same_rows(PackedRows::unpack(parts), take(batch, backwards)));
   }
 }
 
