@@ -14,7 +14,8 @@ namespace {
 // What the words before the cursor have settled.
 struct Typed {
   const CLI::App* command = nullptr;
-  std::vector<std::string> arguments{};
+  std::size_t arguments = 0;
+  std::string scenario;                  // The last argument that names one.
   const CLI::Option* awaited = nullptr;  // The option whose value comes next.
   bool past_options = false;
 };
@@ -24,12 +25,23 @@ const CLI::Option* option_with_value(const CLI::App& command, const std::string&
   return option != nullptr && option->get_expected_min() > 0 ? option : nullptr;
 }
 
+const CLI::Option* next_positional(const Typed& typed) {
+  std::size_t taken = 0;
+  for (const CLI::Option* option : typed.command->get_options()) {
+    if (!option->get_positional()) continue;
+    if (taken++ == typed.arguments || option->get_expected_max() > 1) return option;
+  }
+  return nullptr;
+}
+
 Typed read_typed(const CLI::App& command, std::span<const std::string> words) {
   Typed typed{.command = &command};
   for (const std::string& word : words) {
     if (std::exchange(typed.awaited, nullptr) != nullptr) continue;
     if (typed.past_options || !word.starts_with('-')) {
-      typed.arguments.push_back(word);
+      const CLI::Option* argument = next_positional(typed);
+      if (argument != nullptr && argument->get_type_name() == kScenarioValue) typed.scenario = word;
+      ++typed.arguments;
     } else if (word == "--") {
       typed.past_options = true;
     } else {
@@ -37,15 +49,6 @@ Typed read_typed(const CLI::App& command, std::span<const std::string> words) {
     }
   }
   return typed;
-}
-
-const CLI::Option* next_positional(const Typed& typed) {
-  std::size_t taken = 0;
-  for (const CLI::Option* option : typed.command->get_options()) {
-    if (!option->get_positional()) continue;
-    if (taken++ == typed.arguments.size() || option->get_expected_max() > 1) return option;
-  }
-  return nullptr;
 }
 
 class Candidates {
@@ -94,9 +97,9 @@ class Candidates {
   }
 
   void add_variants(const Typed& typed) {
-    if (typed.arguments.empty()) return;
+    if (typed.scenario.empty()) return;
     try {
-      const std::filesystem::path file = sim::find_scenario(typed.arguments.back());
+      const std::filesystem::path file = sim::find_scenario(typed.scenario);
       if (lab::is_exercise(file)) return;  // Their names would give the solution away.
       for (const auto& [name, about] : sim::load_outline(file).variants) add(name, about);
     } catch (const sim::InputError&) {

@@ -27,7 +27,8 @@ program: |
   compiled = []
   sys.addaudithook(lambda event, args: event == "compile" and str(args[1]).endswith(".py") and compiled.append(args[1]))
   import pyspark.sql.streaming, delta.tables, pandas, pyarrow, cloudpickle
-  print(compiled)
+  # Conda writes its prefix into two modules, and leaves their bytecode behind.
+  print([file for file in compiled if not file.endswith("__config__.py") and "_sysconfigdata" not in file])
 """
 
 
