@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
-FOLDERS = ["engine", "sim", "lab", "viz", "cli", "tests", "tools", "scenarios"]
+FOLDERS = ["engine", "sim", "lab", "viz", "cli", "tests", "tools", "scenarios", "python", "examples"]
 # clang-tidy is slow, so a unit that passed is remembered by its content, across checkouts.
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "firedrill" / "clang-tidy"
 

@@ -62,10 +62,10 @@ class Record(dict[str, Any]):
 def _program() -> str:
     package = Path(__file__).resolve().parent
     own = [package / "../../../../bin/firedrill", package / "../../build/firedrill"]  # Installed, or built.
-    found = os.environ.get("FIREDRILL") or next(filter(None, map(shutil.which, ["firedrill", *own])), None)
+    found = os.environ.get("FIREDRILL") or next(filter(shutil.which, ["firedrill", *map(str, own)]), None)
     if not found:
         raise FiredrillError("firedrill is not on PATH; put it there, or set FIREDRILL to its file")
-    return str(found)
+    return found
 
 
 def run(

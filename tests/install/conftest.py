@@ -1,4 +1,4 @@
-"""An installation to test: that of `cmake --install`, or the one in $FIREDRILL_ARCHIVE or $FIREDRILL_PREFIX."""
+"""Tests the result of `cmake --install`, or else $FIREDRILL_ARCHIVE or $FIREDRILL_PREFIX."""
 
 import os
 import shutil
@@ -10,7 +10,10 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 TOOLS = (ROOT / ".env").resolve()
-HIDE = 'while [ "$1" != -- ]; do [ ! -d "$1" ] || mount -t tmpfs none "$1" || exit; shift; done; shift; exec "$@"'
+HIDE = """
+while [ "$1" != -- ]; do [ ! -d "$1" ] || mount -t tmpfs none "$1" || exit; shift; done
+shift; exec "$@"
+"""
 UNSHARE = ["unshare", "--mount", "--map-root-user"]
 
 

@@ -17,7 +17,8 @@ program: |
   print(spark.range(4).select(twice("id").alias("n")).toPandas().n.sum())
   print(spark.range(1).select(F.udf(lambda id: hashlib.md5(b"").hexdigest()[:4])("id")).first()[0])
   print(spark.sql("select hour(from_utc_timestamp('2024-07-01 12:00', 'Asia/Tokyo'))").first()[0])
-  print(noon.astimezone(zoneinfo.ZoneInfo("Asia/Tokyo")).hour, pd.Timestamp(noon).tz_convert("Asia/Tokyo").hour)
+  print(noon.astimezone(zoneinfo.ZoneInfo("Asia/Tokyo")).hour)
+  print(pd.Timestamp(noon).tz_convert("Asia/Tokyo").hour)
   print(pa.array([noon], pa.timestamp("s", "Asia/Tokyo")).to_pandas()[0].hour)
 """
 
@@ -25,10 +26,11 @@ STALE_BYTECODE = """
 program: |
   import sys
   compiled = []
-  sys.addaudithook(lambda event, args: event == "compile" and str(args[1]).endswith(".py") and compiled.append(args[1]))
+  sys.addaudithook(lambda event, args: event == "compile" and compiled.append(str(args[1])))
   import pyspark.sql.streaming, delta.tables, pandas, pyarrow, cloudpickle
   # Conda writes its prefix into two modules, and leaves their bytecode behind.
-  print([file for file in compiled if not file.endswith("__config__.py") and "_sysconfigdata" not in file])
+  rewritten = ("__config__.py", "-linux-gnu.py")
+  print([file for file in compiled if file.endswith(".py") and not file.endswith(rewritten)])
 """
 
 
