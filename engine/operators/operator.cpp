@@ -30,6 +30,15 @@ std::optional<Batch> BlockingOperator::hand_on(std::int64_t most) {
 TaskScope::TaskScope(RunningTask& task, int partition)
     : task_(&task), context_(&task.contexts.emplace_back(partition, task.setting.query_start_micros)) {}
 
+void TaskScope::log_again(std::optional<std::size_t>& place, work::Step step) const {
+  if (place) {
+    profile().steps[*place] = std::move(step);
+  } else {
+    place = profile().steps.size();
+    log(std::move(step));
+  }
+}
+
 void TaskScope::hold(work::HoldRows::Holder holder, const Batch& rows, bool radix) const {
   const std::int64_t count = capped(rows.full_size_rows());
   const Bytes bytes = unsafe_row_bytes(rows);

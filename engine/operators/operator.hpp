@@ -57,6 +57,8 @@ class TaskScope {
   [[nodiscard]] WorkProfile& profile() const { return task_->result.profile; }
   void log(work::Step step) const { profile().steps.push_back(std::move(step)); }
 
+  // Logs the step the first time, and later puts it in the place of that one.
+  void log_again(std::optional<std::size_t>& place, work::Step step) const;
   // Logs that the operator keeps all these rows in execution memory.
   void hold(work::HoldRows::Holder holder, const Batch& rows, bool radix = false) const;
 

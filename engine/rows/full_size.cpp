@@ -129,9 +129,11 @@ std::vector<std::int64_t> group_weights(std::span<const Column> keys, std::span<
 std::vector<GroupSize> run_sizes(const Batch& batch, const Rows& starts) {
   std::vector<GroupSize> sizes(starts.size() - 1);
   for (std::size_t run = 0; run < sizes.size(); ++run) {
-    Int128 weight = 0;
-    for (RowIndex row = starts[run]; row < starts[run + 1]; ++row) weight += batch.weights.at(row);
-    sizes[run] = {starts[run + 1] - starts[run], capped(weight)};
+    const RowIndex rows = starts[run + 1] - starts[run];
+    Int128 weight = batch.weights.per_row ? 0 : Int128{rows} * batch.weights.each;
+    for (RowIndex row = starts[run]; batch.weights.per_row && row < starts[run + 1]; ++row)
+      weight += batch.weights.at(row);
+    sizes[run] = {rows, capped(weight)};
   }
   return sizes;
 }

@@ -113,7 +113,6 @@ void WordIds::change_words(const std::function<std::int64_t(std::int64_t)>& chan
   *this = std::move(table);
 }
 
-// Whether a word is new cannot be predicted, so neither loop branches on it.
 void WordIds::insert(const Column& words, RowIndex* ids) {
   range_.include(range_of(words));
   if (!has_room(words.size())) {
@@ -129,11 +128,6 @@ void WordIds::insert(const Column& words, RowIndex* ids) {
     *this = std::move(table);
   }
   RowIndex count = size_;
-  const auto number = [&count](RowIndex& id, bool is_new) {
-    id = is_new ? count : id;
-    count += static_cast<RowIndex>(is_new);
-    return id;
-  };
   const auto of_null = [&] { return null_id_ != kNoId ? null_id_ : null_id_ = count++; };
   if (buckets_.empty()) {
     const auto place_of = [entries = direct_.data(), base = base_,
@@ -142,17 +136,16 @@ void WordIds::insert(const Column& words, RowIndex* ids) {
     };
     const auto of_word = [&, entries = direct_.data(), base = base_](std::int64_t word) {
       RowIndex& id = entries[word - base];
-      return number(id, id == kNoId);
+      return id != kNoId ? id : id = count++;
     };
     assign_ids(words, ids, direct_.size() * sizeof(RowIndex), place_of, of_word, of_null);
   } else {
     const auto of_word = [&](std::int64_t word) {
       const auto [at, index] = locate(word);
       Bucket& bucket = buckets_[at];
-      const bool is_new = index == bucket.filled;
-      bucket.words[index] = word;
-      bucket.filled += static_cast<unsigned>(is_new);
-      return number(bucket.ids[index], is_new);
+      if (index < bucket.filled) return bucket.ids[index];
+      bucket.words[bucket.filled++] = word;
+      return bucket.ids[index] = count++;
     };
     assign_ids(
         words, ids, buckets_.size() * sizeof(Bucket),

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import large_queries
+import row_growth
 from measure import Figure, Setting, table_row
 
 PARTS: dict[str, Callable[[Setting], Iterator[Figure]]] = {
     "queries": large_queries.figures,
+    "rows": row_growth.figures,
 }
 
 

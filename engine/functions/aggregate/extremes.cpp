@@ -17,6 +17,10 @@ struct Reduce {
   DataType type;
 
   static bool any_order() { return !std::is_same_v<Combine, std::multiplies<>>; }
+  static bool joins(const Batch& /*arguments*/) { return any_order(); }
+  static void join(State& state, const State& later) {
+    if (later.seen) state = {state.seen ? Combine{}(state.value, later.value) : later.value, true};
+  }
   static auto adder(const Batch& arguments) {
     const Column& given = arguments.columns[0];
     return [values = std::is_floating_point_v<T> ? to_doubles(given) : to_words(given)](State& state,

@@ -16,6 +16,7 @@ namespace firedrill::aggregates {
 //   merger(buffers)                likewise
 //   buffers(states), results(states)
 //   any_order()                    whether rows may be added last to first
+//   joins(arguments), join(a, b)   optional: whether a state can take in that of later rows, and doing so
 //   settle(states)                 optional: called after each batch
 template <class Op>
 class Fold final : public Accumulator {
@@ -46,6 +47,9 @@ class Fold final : public Accumulator {
     const auto add = op_.adder(arguments);
     const std::int64_t count = std::ssize(frames);
     states_.resize(count);
+    if constexpr (requires { op_.joins(arguments); }) {
+      if (op_.joins(arguments)) return slide(frames, add);
+    }
     for (std::int64_t first = 0, last = 0; first < count; first = ++last) {
       while (op_.any_order() && last + 1 < count && frames[last + 1].end == frames[first].end &&
              frames[last + 1].begin >= frames[last].begin) {
@@ -77,6 +81,32 @@ class Fold final : public Accumulator {
     for (std::int64_t row = 0; row < rows; ++row) {
       if (row < fetch_until) __builtin_prefetch(&states[groups[row + kAhead]]);
       add(states[groups[row]], row);
+    }
+  }
+
+  // A frame is a tail of the rows [first, middle) and the rows [middle, reached). As frames move on, each row
+  // is added once to either, however wide they are.
+  void slide(std::span<const RowFrame> frames, const auto& add) {
+    std::vector<State> tails;
+    State head{};
+    RowIndex first = 0;
+    RowIndex middle = 0;
+    RowIndex reached = 0;
+    for (std::size_t at = 0; at < frames.size(); ++at) {
+      const auto [begin, end] = frames[at];
+      if (begin < first || begin >= middle || end < reached) {
+        first = begin;
+        middle = reached = end;
+        head = {};
+        tails.assign(end - begin + 1, {});
+        for (RowIndex row = end - 1; row >= begin; --row) {
+          add(tails[row - first], row);
+          op_.join(tails[row - first], tails[row - first + 1]);
+        }
+      }
+      for (; reached < end; ++reached) add(head, reached);
+      states_[at] = tails[begin - first];
+      op_.join(states_[at], head);
     }
   }
 

@@ -16,6 +16,8 @@ struct Count {
   bool only_true = false;
 
   static bool any_order() { return true; }
+  static bool joins(const Batch& /*arguments*/) { return true; }
+  static void join(State& count, State later) { count += later; }
   [[nodiscard]] auto adder(const Batch& arguments) const {
     const Column values = where_all_valid(arguments, 0);
     return
@@ -64,6 +66,22 @@ struct Sum {
   static Column as_terms(const Column& column) {
     if constexpr (std::is_same_v<T, Int128>) return column;
     return std::is_floating_point_v<T> ? to_doubles(column) : to_words(column);
+  }
+
+  // Only where no order of adding can round or overflow.
+  [[nodiscard]] bool joins(const Batch& arguments) const {
+    const Column terms = as_terms(arguments.columns[argument]);
+    double total = 0;
+    for (std::int64_t row = 0; row < terms.size(); ++row) {
+      const double size = terms.is_valid(row) ? std::abs(static_cast<double>(terms.at<T>(row))) : 0;
+      if (!(size < 0x1p62) || static_cast<double>(static_cast<std::int64_t>(size)) != size) return false;
+      total += size;
+    }
+    return total < (std::is_floating_point_v<T> ? 0x1p52 : 0x1p62);
+  }
+  static void join(State& state, const State& later) {
+    state.sum += later.sum;
+    state.count += later.count;
   }
 
   [[nodiscard]] auto adder(const Batch& arguments) const {

@@ -140,11 +140,8 @@ class Joiner final : public Operator {
     if (most <= most_matches_) return;
     most_matches_ = most;
     const Batch sample = held.slice(0, std::min<std::int64_t>(held.rows, 64));
-    const work::HoldObjects step{
-        Bytes{capped(unsafe_row_bytes(sample).scaled(most, sample.full_size_rows()).count())}};
-    std::vector<work::Step>& steps = scope_.profile().steps;
-    if (!matches_step_) matches_step_ = steps.size();
-    *matches_step_ == steps.size() ? steps.push_back(step) : void(steps[*matches_step_] = step);
+    const Bytes bytes = unsafe_row_bytes(sample).scaled(most, sample.full_size_rows());
+    scope_.log_again(matches_step_, work::HoldObjects{Bytes{capped(bytes.count())}});
   }
 
   RowPairs next_pairs() {

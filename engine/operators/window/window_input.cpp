@@ -14,8 +14,9 @@ WindowInput::WindowInput(Batch sorted, Exprs columns, const Exprs& partition_by,
       partition_keys_(evaluate(partition_by)),
       order_(RowOrder::of(evaluate(order_by), order_by)),
       partition_starts_(run_starts(partition_keys_, rows_.rows)) {
-  std::ranges::set_union(partition_starts_, run_starts(order_.columns, rows_.rows),
-                         std::back_inserter(peer_starts_));
+  std::vector<Column> keys = partition_keys_;
+  keys.append_range(order_.columns);
+  peer_starts_ = run_starts(keys, rows_.rows);
 }
 
 std::vector<Column> WindowInput::evaluate(const Exprs& exprs) const {
@@ -23,8 +24,8 @@ std::vector<Column> WindowInput::evaluate(const Exprs& exprs) const {
 }
 
 std::vector<std::int64_t> WindowInput::partition_weights(double key_share) const {
+  if (!is_scaled(rows_)) return std::vector<std::int64_t>(partition_starts_.size() - 1, 1);
   const Rows firsts(partition_starts_.begin(), partition_starts_.end() - 1);
-  if (!is_scaled(rows_)) return std::vector<std::int64_t>(firsts.size(), 1);
   return group_weights(take_columns(partition_keys_, firsts), run_sizes(rows_, partition_starts_), key_share);
 }
 

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include <catch2/catch_test_macros.hpp>
+#include <xxhash.h>
 
 #include "engine/base/random.hpp"
 #include "engine/column/builder.hpp"
@@ -106,6 +107,67 @@ TEST_CASE("KeyTable numbers keys as they are first seen, over many batches") {
       REQUIRE(table.find(part.columns, count) == before);
       REQUIRE(table.insert(part.columns, count) == after);
     }
+  }
+}
+
+TEST_CASE("KeyTable gives the same ids by codes, and for the fields of a struct") {
+  for (std::uint64_t seed = 0; seed < kRowSeeds; ++seed) {
+    CAPTURE(seed);
+    const Batch batch = drawn_batch(seed);
+    RandomStream random(~seed);
+    const Column codes = generate_column<RowIndex>(TypeKind::Integer, 3 * batch.rows, [&](std::int64_t) {
+      return static_cast<RowIndex>(random.below(batch.rows));
+    });
+    std::vector<Column> plain;
+    std::vector<Column> coded;
+    Schema fields;
+    for (const Column& entries : batch.columns) {
+      const auto coding = std::make_shared<Coding>(entries, codes);
+      plain.push_back(take(entries, coding->rows()));
+      coded.push_back(plain.back().with_coding(coding));
+      fields.push_back({"field", entries.type()});
+    }
+    const Rows expected = KeyTable().insert(plain, codes.size());
+    KeyTable table;
+    REQUIRE(table.insert(coded, codes.size()) == expected);
+    REQUIRE(table.find(coded, codes.size()) == expected);
+    const Column whole = Column::of_fields(DataType::struct_of(fields), plain, codes.size());
+    REQUIRE(KeyTable().insert({&whole, 1}, codes.size()) == expected);
+  }
+}
+
+TEST_CASE("KeyTable tells apart two texts with one digest") {
+  // XXH3 multiplies by the first word, less its secret. Where that is zero, the second word's share can be
+  // undone.
+  const auto text_of = [](std::uint64_t low, std::uint64_t high) {
+    const std::array<std::uint64_t, 2> words{low ^ 0x6782737bea4239b9U, high ^ 0xaf56bc3b0996523aU};
+    return std::string(reinterpret_cast<const char*>(words.data()), sizeof words);
+  };
+  const std::string first = text_of(0, 1);
+  const std::string twin = text_of(std::uint64_t{1} << 56U, 0);
+  REQUIRE(XXH3_64bits(first.data(), first.size()) == XXH3_64bits(twin.data(), twin.size()));
+
+  const auto texts = [](std::initializer_list<std::optional<std::string>> values) {
+    ColumnBuilder column(TypeKind::Binary);
+    for (const auto& value : values) column.append(value);
+    return std::array{column.finish()};
+  };
+  KeyTable table;
+  CHECK(table.insert(texts({"short", std::nullopt, first}), 3) == Rows{0, 1, 2});
+  CHECK(table.find(texts({twin, first}), 2) == Rows{kNoId, 2});
+  CHECK(table.insert(texts({"another long text", twin, first, std::nullopt}), 4) == Rows{3, 4, 2, 1});
+  CHECK(table.find(texts({twin, "short", first}), 3) == Rows{4, 0, 2});
+}
+
+TEST_CASE("A value with a smaller leading word comes earlier") {
+  for (std::uint64_t seed = 0; seed < kRowSeeds; ++seed) {
+    CAPTURE(seed);
+    const Column values = drawn_batch(seed).columns[0];
+    const SortKey key{seed % 2 == 0, seed % 4 < 2};
+    const std::vector<std::int64_t> words =
+        leading_words(values, key, common_prefix(values.slice(0, 1)).substr(0, 2));
+    const Rows sorted = sort_rows({{values}, {key}}, all_rows(values.size()));
+    REQUIRE(std::ranges::is_sorted(sorted, {}, [&](RowIndex row) { return words[row]; }));
   }
 }
 
