@@ -2,7 +2,8 @@ title: The repair worked, and now every order is there twice
 about: >
   The task appends a day of orders, and then fails on a schema that it may not write to. A repair runs the
   whole task again, and the append with it: each statement commits wholly or not at all, but a task does
-  not. The variants write the same rows in ways that are safe to repeat.
+  not. The variants write the same rows in ways that are safe to repeat. Count them with:
+  firedrill sql idempotence "SELECT count(*), count(DISTINCT order_id) FROM main.silver.orders"
 scale: 10_000  # So the 40 million orders are 4,000 actual rows.
 
 data:

@@ -2,7 +2,7 @@ title: Which job fails most, and which costs most?
 about: >
   Two jobs run every night for a week, and then a third asks the system tables about them. A run has a row
   for each clock hour that it touches, and only the last has its result, so the query first folds the rows
-  into runs. Try your own with: firedrill sql system-tables "SELECT * FROM system.billing.usage"
+  into runs. See its table with --run 15, or try your own with: firedrill sql system-tables "SELECT * FROM system.billing.usage"
 start: 2024-03-11 00:00:00
 until: 7d
 

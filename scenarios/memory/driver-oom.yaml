@@ -23,6 +23,7 @@ data:
       blurb: {length: 60}
   s3://shop/views/:
     rows: 100e6
+    files: 32
     columns:
       product_id: {references: {data: s3://shop/products/, column: product_id}}
 
