@@ -103,7 +103,7 @@ class Reader:
 
     def run(self, command: str) -> list[str]:
         done = subprocess.run(
-            ["bash", "-o", "pipefail", "-c", command],
+            ["bash", "-c", command],
             cwd=self.folder,
             env=self.environment,
             stdin=subprocess.DEVNULL,
