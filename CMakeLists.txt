@@ -17,9 +17,10 @@ option(FIREDRILL_TESTS "Define the unit tests, which need Catch2" ON)
 
 include(cmake/layout.cmake)
 include(cmake/layers.cmake)
+include(cmake/stand_ins.cmake)
 
 add_layer(engine USES
-  Arrow::arrow_shared ArrowCompute::arrow_compute_shared Parquet::parquet_shared fmt::fmt
+  Arrow::arrow_shared Parquet::parquet_shared fmt::fmt
   nlohmann_json::nlohmann_json OpenSSL::Crypto simdjson::simdjson Threads::Threads ZLIB::ZLIB
   firedrill::boost firedrill::hwy_contrib firedrill::lz4 firedrill::pcre2-8 firedrill::utf8proc firedrill::xxhash)
 target_link_options(engine INTERFACE -pthread)  # Before glibc 2.34 threads are a library of their own.
@@ -27,6 +28,9 @@ add_layer(sim USES engine yaml-cpp::yaml-cpp firedrill::seccomp installation)
 add_layer(lab USES sim)
 add_layer(viz USES sim)
 add_layer(cli PROGRAM firedrill USES lab viz CLI11::CLI11 ${MIMALLOC_LIBRARY})
+if(FIREDRILL_BUNDLE)  # Otherwise another build of Arrow may take the place of this one.
+  use_stand_ins(cli)
+endif()
 if(FIREDRILL_TESTS)
   find_package(Catch2 3 REQUIRED)
   add_layer(tests PROGRAM unit_tests USES lab viz Catch2::Catch2WithMain)

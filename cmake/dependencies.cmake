@@ -10,7 +10,6 @@ macro(firedrill_find)
 endmacro()
 
 firedrill_find(Arrow 25)
-firedrill_find(ArrowCompute 25)
 firedrill_find(Parquet 25)
 firedrill_find(fmt 12)
 firedrill_find(nlohmann_json)
