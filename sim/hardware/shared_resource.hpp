@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <functional>
 #include <memory>
+#include <queue>
+#include <set>
 #include <utility>
+#include <vector>
 
-#include "sim/kernel/event_loop.hpp"
+#include "sim/kernel/waiter.hpp"
 
 namespace firedrill::sim {
 
@@ -33,10 +36,18 @@ class SharedResource {
   SharedResource(EventLoop& loop, std::int64_t per_second, std::int64_t per_second_for_one = INT64_MAX)
       : loop_(loop), capacity_(per_second), flow_limit_(per_second_for_one) {}
 
-  [[nodiscard]] Flow start(std::int64_t units, Callback done);
+  [[nodiscard]] Flow start(std::int64_t units, Waiter& waiter);  // Which now expects its end.
   void slow_down(double factor);  // Against its first speed. Also for flows in progress.
 
  private:
+  struct Ending {
+    Int128 served;
+    std::uint64_t number;
+    Waiter* waiter;
+    [[nodiscard]] Key key() const { return {served, number}; }
+    friend bool operator>(const Ending& left, const Ending& right) { return left.key() > right.key(); }
+  };
+
   void catch_up();
   void plan_next_end();
   void end_first_flow();
@@ -47,7 +58,9 @@ class SharedResource {
   std::int64_t flow_limit_;
   double slowdown_ = 1;
 
-  std::map<Key, Callback> flows_;
+  std::priority_queue<Ending, std::vector<Ending>, std::greater<>> flows_;
+  std::set<std::uint64_t> abandoned_;  // They stay in the queue until they reach its top.
+  Key last_ended_{-1, 0};              // Flows end in the order of their keys.
   std::uint64_t started_ = 0;
   std::int64_t share_ = 0;  // Units a second for each flow.
   Int128 served_ = 0;       // In billionths of a unit, as of `updated_`.

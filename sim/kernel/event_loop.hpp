@@ -1,24 +1,19 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <utility>
 #include <vector>
 
-#include "sim/kernel/time.hpp"
+#include "sim/kernel/event_queue.hpp"
 
 namespace firedrill::sim {
 
 class Strand;
-using Callback = std::move_only_function<void()>;
 
 // Virtual time. Events run in order of their instant, and at one instant in the order they were scheduled.
 // The clock jumps from one event to the next, so an idle hour costs nothing.
 class EventLoop {
-  using Key = std::pair<Instant, std::uint64_t>;
-
  public:
   // A scheduled event, which is called off when this is destroyed or replaced.
   class Timer {
@@ -28,21 +23,26 @@ class EventLoop {
    private:
     friend EventLoop;
     struct Cancel {
-      Key key;
-      void operator()(EventLoop* loop) const { loop->events_.erase(key); }
+      EventQueue::Ticket ticket;
+      void operator()(EventQueue* events) const { events->cancel(ticket); }
     };
-    Timer(EventLoop& loop, Key key) : loop_(&loop, Cancel{key}) {}
-    std::unique_ptr<EventLoop, Cancel> loop_;
+    Timer(EventQueue& events, EventQueue::Ticket ticket) : events_(&events, Cancel{ticket}) {}
+    std::unique_ptr<EventQueue, Cancel> events_;
   };
 
   // It keeps `elapsed`, if there is one, equal to the time since zero.
   explicit EventLoop(Duration* elapsed = nullptr) : elapsed_(elapsed) {}
 
-  [[nodiscard]] Instant now() const { return now_; }
+  [[nodiscard]] Instant now() const { return events_.now(); }
 
-  void post(Callback callback) { schedule(now_, std::move(callback)); }
-  [[nodiscard]] Timer at(Instant when, Callback callback);  // An instant in the past means now.
-  [[nodiscard]] Timer after(Duration delay, Callback callback);
+  void post(Callback callback) { events_.add(now(), std::move(callback)); }
+  // An instant in the past means now.
+  [[nodiscard]] Timer at(Instant when, Callback callback) {
+    return {events_, events_.add(when, std::move(callback))};
+  }
+  [[nodiscard]] Timer after(Duration delay, Callback callback) {
+    return {events_, events_.add(later(now(), delay), std::move(callback))};
+  }
 
   // Each ends with all events of the last instant run. On a strand they let the others run meanwhile, and
   // may throw Interrupted, unless no time is to pass.
@@ -53,14 +53,11 @@ class EventLoop {
 
  private:
   friend Strand;
-  Key schedule(Instant when, Callback callback);
   void run_next();
   bool resume_a_strand();
   void wait(const std::function<bool()>& done, bool interruptible);
 
-  Instant now_;
-  std::uint64_t scheduled_ = 0;
-  std::map<Key, Callback> events_;
+  EventQueue events_;
   Duration* elapsed_;
   std::vector<Strand*> waiting_;
   Strand* running_ = nullptr;

@@ -13,10 +13,13 @@ class Waiter {
   explicit Waiter(EventLoop& loop) : loop_(loop) {}
 
   [[nodiscard]] Callback expect() {
-    ++expected_;
-    return [this] {
-      if (--expected_ == 0) wake();
-    };
+    expect_arrival();
+    return [this] { arrive(); };
+  }
+  // The same, for those who keep many and have no room for callbacks.
+  void expect_arrival() { ++expected_; }
+  void arrive() {
+    if (--expected_ == 0) wake();
   }
 
   // For good: every later wait ends at once.

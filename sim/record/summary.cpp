@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -46,17 +47,23 @@ std::span<const Metric> task_metrics() { return kMetrics; }
 
 Summary summarize(const StageRecord& stage, const Metric& metric) {
   std::vector<std::int64_t> values;
+  values.reserve(stage.tasks.size());
   for (const TaskRecord& task : stage.tasks) {
     if (!task.failure && !task.running) values.push_back(metric.of(task));
   }
   if (values.empty()) return {};
-  std::ranges::sort(values);
-  const auto quartile = [&](std::size_t which) { return values[which * values.size() / 4]; };
-  return {.min = values.front(),
+  const auto [least, most] = std::ranges::minmax(values);
+  auto settled = values.begin();  // None before it is larger than any from it on.
+  const auto quartile = [&](std::int64_t which) {
+    const auto place = values.begin() + which * std::ssize(values) / 4;
+    if (least < most) std::nth_element(std::exchange(settled, place), place, values.end());
+    return *place;
+  };
+  return {.min = least,
           .p25 = quartile(1),
           .median = quartile(2),
           .p75 = quartile(3),
-          .max = values.back(),
+          .max = most,
           .total = std::reduce(values.begin(), values.end())};
 }
 

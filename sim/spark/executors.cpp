@@ -24,6 +24,7 @@ void Executors::start_one(Node& node) {
   if (settings_.most_executors && std::ranges::distance(registered()) >= *settings_.most_executors) return;
   const int id = static_cast<int>(records_.size());
   executors_.emplace_back(id, node, ExecutorMemory(settings_.memory), settings_.slots);
+  if (settings_.slots > 0) with_free_slots_.push_back(&executors_.back());
   records_.push_back({.id = id,
                       .node = node.id(),
                       .host = node.host(),
@@ -36,6 +37,7 @@ void Executors::start_one(Node& node) {
 
 void Executors::remove(Executor& executor, const ExecutorLoss& loss) {
   if (!std::exchange(executor.registered, false)) return;
+  std::erase(with_free_slots_, &executor);
   ExecutorRecord& record = records_[executor.id];
   record.removed = loop_.now();
   record.removal_reason = loss.reason;
@@ -82,6 +84,16 @@ void Executors::offer_soon() {
     std::ranges::sort(turns);
     for (const auto& [running, number] : turns) clients_.at(number).offer();
   });
+}
+
+void Executors::take_slot(Executor& executor) {
+  if (--executor.free_slots == 0) std::erase(with_free_slots_, &executor);
+}
+
+void Executors::free_slot(Executor& executor) {
+  if (++executor.free_slots != 1 || !executor.registered) return;
+  with_free_slots_.insert(std::ranges::lower_bound(with_free_slots_, executor.id, {}, &Executor::id),
+                          &executor);
 }
 
 Executor* Executors::find(int id) {

@@ -18,7 +18,7 @@ struct Executor {
   int id;
   Node& node;
   ExecutorMemory memory;
-  int free_slots;
+  int free_slots;          // Changed through Executors.
   bool registered = true;  // As far as the driver knows, it is alive.
 };
 
@@ -57,6 +57,10 @@ class Executors {
   void remove(Executor& executor, const ExecutorLoss& loss);
   void expect_timeout(Node& node);  // Call it when the node has been cut off.
 
+  void take_slot(Executor& executor);
+  void free_slot(Executor& executor);
+  [[nodiscard]] const std::vector<Executor*>& with_free_slots() const { return with_free_slots_; }  // By id.
+
   [[nodiscard]] Executor* find(int id);  // Also one that was removed.
   [[nodiscard]] auto registered() { return executors_ | std::views::filter(&Executor::registered); }
   [[nodiscard]] auto on(const Node& node) {
@@ -75,6 +79,7 @@ class Executors {
   int first_id_;
   Instant started_ = loop_.now();
   std::deque<Executor> executors_;
+  std::vector<Executor*> with_free_slots_;  // Only registered ones.
   std::vector<Timer> timers_;
   std::map<int, Client> clients_;
   int joined_ = 0;

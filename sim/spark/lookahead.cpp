@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
+#include <exception>
+#include <ranges>
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
@@ -12,15 +13,28 @@ namespace firedrill::sim {
 // Run by the first thread to claim it.
 class Lookahead::Computation {
  public:
-  Computation(const Stage& stage, int partition)
-      : task_([&stage, partition] { return stage.compute(partition); }) {}
+  Computation(const Stage& stage, int partition) : stage_(stage), partition_(partition) {}
 
-  [[nodiscard]] bool finished() const { return result_.wait_for(Duration{}) == std::future_status::ready; }
+  [[nodiscard]] bool finished() const { return finished_ != 0; }
+  [[nodiscard]] Duration time_taken() const { return time_taken_; }
 
   void run_if_unclaimed() {
-    if (!claimed_.test_and_set()) task_();
+    if (claimed_.test() || claimed_.test_and_set()) return;
+    const auto began = std::chrono::steady_clock::now();
+    try {
+      result_ = stage_.compute(partition_);
+    } catch (...) {
+      fault_ = std::current_exception();
+    }
+    time_taken_ = std::chrono::steady_clock::now() - began;
+    finished_ = 1;
+    finished_.notify_one();
   }
-  TaskResult await() { return result_.get(); }
+  TaskResult await() {
+    finished_.wait(0);
+    if (fault_) std::rethrow_exception(fault_);
+    return std::move(result_);
+  }
   void withdraw() { withdrawn_ = !claimed_.test_and_set(); }
   // The result is freed here, and not whenever a thread lets go of this object.
   void dispose() {
@@ -28,10 +42,14 @@ class Lookahead::Computation {
   }
 
  private:
+  const Stage& stage_;
+  int partition_;
   std::atomic_flag claimed_;
+  std::atomic<int> finished_ = 0;  // The width that the kernel can wait on.
   bool withdrawn_ = false;
-  std::packaged_task<TaskResult()> task_;
-  std::future<TaskResult> result_ = task_.get_future();
+  TaskResult result_;
+  std::exception_ptr fault_;
+  Duration time_taken_{};
 };
 
 struct Lookahead::Threads : boost::asio::thread_pool {
@@ -41,39 +59,55 @@ struct Lookahead::Threads : boost::asio::thread_pool {
 Lookahead::Lookahead(int threads) : thread_count_(std::max(threads, 1)) {}
 Lookahead::~Lookahead() = default;
 
-std::size_t Lookahead::window() const {
-  constexpr std::size_t kForeseenPerThread = 4;
-  return thread_count_ == 1 ? 0 : kForeseenPerThread * thread_count_;
+// Waking a thread takes longer than a tiny task does, so those are foreseen many at a time.
+std::size_t Lookahead::wanted(const Stage& stage) {
+  constexpr std::int64_t kLeastPerThread = 4;
+  constexpr std::int64_t kMostPerThread = 128;
+  constexpr Duration kWorthWakingFor = std::chrono::milliseconds(1);
+  if (thread_count_ == 1) return 0;
+  const auto& [foreseen, usual_time] = foreseen_[&stage];
+  const std::int64_t batch = std::min(kWorthWakingFor / std::max(usual_time, Duration{1}), kMostPerThread);
+  if (batch <= kLeastPerThread) return kLeastPerThread * thread_count_;
+  return std::ssize(foreseen) > batch * thread_count_ / 2 ? 0 : batch * thread_count_;
 }
 
 void Lookahead::foresee(const Stage& stage, std::span<const int> partitions) {
+  std::vector<std::shared_ptr<Computation>> added;
   for (const int partition : partitions) {
-    std::shared_ptr<Computation>& computation = foreseen_[&stage][partition];
-    if (computation) continue;
-    if (!threads_) threads_ = std::make_unique<Threads>(thread_count_ - 1);
-    computation = std::make_shared<Computation>(stage, partition);
-    boost::asio::post(*threads_, [computation] { computation->run_if_unclaimed(); });
+    std::shared_ptr<Computation>& computation = foreseen_[&stage].by_partition[partition];
+    if (!computation) added.push_back(computation = std::make_shared<Computation>(stage, partition));
+  }
+  if (added.empty()) return;
+  if (!threads_) threads_ = std::make_unique<Threads>(thread_count_ - 1);
+  const auto batch = std::make_shared<const decltype(added)>(std::move(added));
+  for (int helper = 0; helper < std::min<std::int64_t>(thread_count_ - 1, std::ssize(*batch)); ++helper) {
+    boost::asio::post(*threads_, [batch] {
+      for (const auto& computation : *batch) computation->run_if_unclaimed();
+    });
   }
 }
 
 TaskResult Lookahead::take(const Stage& stage, int partition) {
-  auto& of_stage = foreseen_[&stage];
-  const auto entry = of_stage.extract(partition);
+  auto& [foreseen, usual_time] = foreseen_[&stage];
+  const auto entry = foreseen.extract(partition);
   if (!entry) return stage.compute(partition);
-  Computation& wanted = *entry.mapped();
-  wanted.run_if_unclaimed();
+  Computation& next = *entry.mapped();
+  next.run_if_unclaimed();
   // If another thread has it, this one works on later tasks meanwhile.
-  for (auto next = of_stage.begin(); next != of_stage.end() && !wanted.finished(); ++next) {
-    next->second->run_if_unclaimed();
+  for (auto other = foreseen.begin(); other != foreseen.end() && !next.finished(); ++other) {
+    other->second->run_if_unclaimed();
   }
-  return wanted.await();
+  TaskResult result = next.await();
+  usual_time += (next.time_taken() - usual_time) / 8;
+  return result;
 }
 
 void Lookahead::discard(const Stage& stage) {
   const auto entry = foreseen_.extract(&stage);
   if (!entry) return;
-  for (const auto& [partition, computation] : entry.mapped()) computation->withdraw();
-  for (const auto& [partition, computation] : entry.mapped()) computation->dispose();
+  const auto computations = entry.mapped().by_partition | std::views::values;
+  for (const auto& computation : computations) computation->withdraw();
+  for (const auto& computation : computations) computation->dispose();
 }
 
 void Lookahead::discard_all() {

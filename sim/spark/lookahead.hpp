@@ -15,7 +15,8 @@ class Lookahead {
   explicit Lookahead(int threads);  // The caller's own among them.
   ~Lookahead();
 
-  [[nodiscard]] std::size_t window() const;  // How many tasks of a stage are worth foreseeing.
+  // How many of the stage's next tasks are worth foreseeing now.
+  [[nodiscard]] std::size_t wanted(const Stage& stage);
   // The stage must live until its tasks are taken or discarded.
   void foresee(const Stage& stage, std::span<const int> partitions);
   [[nodiscard]] TaskResult take(const Stage& stage, int partition);
@@ -27,9 +28,13 @@ class Lookahead {
  private:
   class Computation;
   struct Threads;
+  struct Foreseen {
+    std::map<int, std::shared_ptr<Computation>> by_partition;
+    Duration usual_time = std::chrono::milliseconds(1);  // Of the host, for one of its latest tasks.
+  };
 
   int thread_count_;
-  std::map<const Stage*, std::map<int, std::shared_ptr<Computation>>> foreseen_;  // By partition.
+  std::map<const Stage*, Foreseen> foreseen_;
   std::unique_ptr<Threads> threads_;  // Started when first needed.
 };
 

@@ -1,22 +1,56 @@
 #include "sim/spark/map_outputs.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <ranges>
+#include <span>
 
 namespace firedrill::sim {
+namespace {
+
+using Source = MapOutputs::Source;
+
+// Parts must come in order of executor.
+void add_part(std::vector<Source>& sources, const Source& part) {
+  if (sources.empty() || sources.back().executor != part.executor) return sources.push_back(part);
+  sources.back().bytes += part.bytes;
+  sources.back().blocks += part.blocks;
+}
+
+std::vector<Source> merged(std::span<const std::vector<Source>> of_reducers) {
+  if (of_reducers.size() == 1) return of_reducers.front();
+  auto parts = of_reducers | std::views::join | std::ranges::to<std::vector>();
+  std::ranges::sort(parts, {}, &Source::executor);
+  std::vector<Source> sources;
+  for (const Source& part : parts) add_part(sources, part);
+  return sources;
+}
+
+}  // namespace
 
 void MapOutputs::add(const Shuffle& shuffle, int map, int executor, std::optional<Disk::File> file) {
   Locations& locations = shuffles_[shuffle.id];
-  locations.of_map.insert_or_assign(map, Location{executor, std::move(file)});
-  locations.holdings.clear();
+  locations.of_map.resize(shuffle.outputs.size());
+  Location& location = locations.of_map[map];
+  if (location.executor == kNowhere) {
+    ++locations.known;
+  } else if (--locations.maps_on[location.executor] == 0) {
+    locations.maps_on.erase(location.executor);
+  }
+  location = {executor, std::move(file)};
+  ++locations.maps_on[executor];
+  locations.of_reducer.clear();
   locations.in_use = shuffle.outputs[map];
 }
 
 void MapOutputs::forget(int executor) {
   for (Locations& locations : shuffles_ | std::views::values) {
-    std::erase_if(locations.of_map, [&](const auto& entry) { return entry.second.executor == executor; });
-    locations.holdings.clear();
+    const auto lost = locations.maps_on.extract(executor);
+    if (!lost) continue;
+    locations.known -= lost.mapped();
+    for (Location& location : locations.of_map) {
+      if (location.executor == executor) location = {};
+    }
+    locations.of_reducer.clear();
   }
 }
 
@@ -26,12 +60,12 @@ void MapOutputs::delete_unused() {
 
 bool MapOutputs::has(const Shuffle& shuffle, int map) const {
   const auto found = shuffles_.find(shuffle.id);
-  return found != shuffles_.end() && found->second.of_map.contains(map);
+  return found != shuffles_.end() && found->second.of_map[map].executor != kNowhere;
 }
 
 bool MapOutputs::complete(const Shuffle& shuffle) const {
   const auto found = shuffles_.find(shuffle.id);
-  return shuffle.outputs.size() == (found == shuffles_.end() ? 0 : found->second.of_map.size());
+  return shuffle.outputs.size() == (found == shuffles_.end() ? 0 : found->second.known);
 }
 
 std::vector<int> MapOutputs::missing(const Shuffle& shuffle) const {
@@ -44,59 +78,49 @@ std::vector<int> MapOutputs::missing(const Shuffle& shuffle) const {
 
 bool MapOutputs::any_on(int executor) const {
   return std::ranges::any_of(shuffles_ | std::views::values, [&](const Locations& locations) {
-    return std::ranges::contains(locations.of_map | std::views::values, executor, &Location::executor);
+    return locations.maps_on.contains(executor);
   });
 }
 
-void MapOutputs::total_holdings(const Shuffle& shuffle, Locations& locations) {
-  for (const auto& [map, location] : locations.of_map) {
-    const auto [entry, is_new] = locations.holdings.try_emplace(location.executor);
-    Holding& holding = entry->second;
-    if (is_new) {
-      const std::vector<std::int64_t> zeros(shuffle.reducers + 1);
-      holding = {.first_map = map, .bytes_before = zeros, .blocks_before = zeros};
-    }
-    for (const auto& [reducer, bytes] : shuffle.outputs[map]->blocks) {
-      holding.bytes_before[reducer + 1] += bytes.count();
-      ++holding.blocks_before[reducer + 1];
-    }
-  }
-  for (Holding& holding : locations.holdings | std::views::values) {
-    for (auto* totals : {&holding.bytes_before, &holding.blocks_before}) {
-      std::partial_sum(totals->begin(), totals->end(), totals->begin());
+// Calls `visit(reducer, part)` for each block of the slice that is not empty, in order of executor.
+void MapOutputs::for_each_part(const Shuffle& shuffle, const Locations& locations, ShuffleSlice slice,
+                               const auto& visit) {
+  std::vector<std::pair<int, int>> places;
+  for (int map = slice.map_begin; map < slice.map_end; ++map)
+    places.emplace_back(locations.of_map[map].executor, map);
+  std::ranges::sort(places);
+  Source holder{.executor = kNowhere};
+  for (const auto& [executor, map] : places) {
+    if (executor != holder.executor) holder = {.executor = executor, .first_map = map};
+    const std::vector<ShuffleBlock>& blocks = shuffle.outputs[map]->blocks;
+    for (auto block = std::ranges::lower_bound(blocks, slice.reduce_begin, {}, &ShuffleBlock::reducer);
+         block != blocks.end() && block->reducer < slice.reduce_end; ++block) {
+      visit(block->reducer, Source{executor, holder.first_map, block->bytes, 1});
     }
   }
 }
 
-std::expected<std::vector<MapOutputs::Source>, int> MapOutputs::sources(const Shuffle& shuffle,
-                                                                        ShuffleSlice slice) {
-  if (!complete(shuffle)) return std::unexpected(missing(shuffle).front());
-  Locations& locations = shuffles_[shuffle.id];
-  std::vector<Source> sources;
-  if (slice.map_end - slice.map_begin == std::ssize(shuffle.outputs)) {
-    if (locations.holdings.empty()) total_holdings(shuffle, locations);
-    for (const auto& [executor, holding] : locations.holdings) {
-      const auto wanted = [&](const auto& before) {
-        return before[slice.reduce_end] - before[slice.reduce_begin];
-      };
-      sources.push_back(
-          {executor, holding.first_map, Bytes{wanted(holding.bytes_before)}, wanted(holding.blocks_before)});
-    }
-  } else {
-    std::map<int, Source> by_executor;
-    for (int map = slice.map_begin; map < slice.map_end; ++map) {
-      const int executor = locations.of_map.at(map).executor;
-      Source& source = by_executor.try_emplace(executor, Source{executor, map}).first->second;
-      for (const auto& [reducer, bytes] : shuffle.outputs[map]->blocks) {
-        if (reducer < slice.reduce_begin || reducer >= slice.reduce_end) continue;
-        source.bytes += bytes;
-        ++source.blocks;
-      }
-    }
-    sources = by_executor | std::views::values | std::ranges::to<std::vector>();
+std::expected<std::vector<Source>, int> MapOutputs::sources(const Shuffle& shuffle, ShuffleSlice slice) {
+  if (shuffle.outputs.empty()) return std::vector<Source>();
+  if (!complete(shuffle)) {
+    int lost = 0;
+    while (has(shuffle, lost)) ++lost;
+    return std::unexpected(lost);
   }
-  std::erase_if(sources, [](const Source& source) { return source.blocks == 0; });
-  return sources;
+  Locations& locations = shuffles_.at(shuffle.id);
+  if (slice.map_end - slice.map_begin < std::ssize(shuffle.outputs)) {
+    std::vector<Source> sources;
+    for_each_part(shuffle, locations, slice,
+                  [&](int /*reducer*/, const Source& part) { add_part(sources, part); });
+    return sources;
+  }
+  auto& of_reducer = locations.of_reducer;
+  if (of_reducer.empty()) {
+    of_reducer.resize(shuffle.reducers);
+    for_each_part(shuffle, locations, {0, slice.map_end, 0, shuffle.reducers},
+                  [&](int reducer, const Source& part) { add_part(of_reducer[reducer], part); });
+  }
+  return merged(std::span(of_reducer).subspan(slice.reduce_begin, slice.reduce_end - slice.reduce_begin));
 }
 
 }  // namespace firedrill::sim

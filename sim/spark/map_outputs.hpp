@@ -36,24 +36,23 @@ class MapOutputs {
   [[nodiscard]] std::expected<std::vector<Source>, int> sources(const Shuffle& shuffle, ShuffleSlice slice);
 
  private:
+  static constexpr int kNowhere = -1;
   struct Location {
-    int executor = 0;
+    int executor = kNowhere;
     std::optional<Disk::File> file;
   };
-  // Running totals over the reduce partitions of all that one executor holds, so that a reducer's cost
-  // goes with the number of executors and not of map tasks.
-  struct Holding {
-    int first_map = 0;
-    std::vector<std::int64_t> bytes_before;
-    std::vector<std::int64_t> blocks_before;
-  };
   struct Locations {
-    std::map<int, Location> of_map;
-    std::map<int, Holding> holdings;  // By executor. Made when first needed.
+    std::vector<Location> of_map;
+    std::size_t known = 0;
+    std::map<int, int> maps_on;  // How many, by executor.
+    // So that a reducer's cost goes with the executors that have something for it, and not with the map
+    // tasks. Made when first needed.
+    std::vector<std::vector<Source>> of_reducer;
     std::weak_ptr<const MapOutput> in_use;
   };
 
-  static void total_holdings(const Shuffle& shuffle, Locations& locations);
+  static void for_each_part(const Shuffle& shuffle, const Locations& locations, ShuffleSlice slice,
+                            const auto& visit);
 
   std::map<int, Locations> shuffles_;
 };

@@ -89,7 +89,7 @@ void Replay::charge_lookups(std::int64_t rows, Bytes table) {
 
 Replay::Going Replay::play(const work::Compute& step) {
   charge(step);
-  co_return true;
+  return Going::ended(true);
 }
 
 Replay::Going Replay::spend_cpu() {

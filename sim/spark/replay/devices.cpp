@@ -3,7 +3,7 @@
 namespace firedrill::sim {
 
 Flow Replay::start(SharedResource& resource, Bytes size) {
-  return resource.start(size.count(), task_.waiter.expect());
+  return resource.start(size.count(), task_.waiter);
 }
 
 Replay::Going Replay::sleep(Duration duration) {
@@ -13,7 +13,7 @@ Replay::Going Replay::sleep(Duration duration) {
 
 Replay::Going Replay::use(SharedResource& resource, std::int64_t units) {
   if (units == 0) co_return !task_.waiter.interrupted();
-  const Flow flow = resource.start(units, task_.waiter.expect());
+  const Flow flow = resource.start(units, task_.waiter);
   co_return co_await wait(task_.waiter);
 }
 
@@ -29,8 +29,12 @@ Replay::Going Replay::use_store(SharedResource& link, Bytes size) {
   co_return co_await wait(task_.waiter);
 }
 
-// On a node that is gone, this ends when the driver gives the executor up.
 Replay::Going Replay::await_network() {
+  return node_.reachable() ? Going::ended(!task_.waiter.interrupted()) : outlast_silence();
+}
+
+// On a node that is gone, this ends when the driver gives the executor up.
+Replay::Going Replay::outlast_silence() {
   while (!node_.reachable()) {
     if (!co_await sleep(node_.silent_until() - loop_.now())) co_return false;
   }

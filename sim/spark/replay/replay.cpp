@@ -19,28 +19,32 @@ std::string jvm_class_of(const SparkError& error) {
   return fmt::format("org.apache.spark.{}{}", name.starts_with("Spark") ? "" : "Spark", name);
 }
 
-Process<> replay_and_report(Environment& environment, std::shared_ptr<RunningTask> task, Callback done) {
-  co_await Replay(environment, *task).run();
-  if (!task->waiter.interrupted()) done();
+Process replay_and_report(Environment& environment, RunningTask& task, Callback done) {
+  co_await Replay(environment, task).run();
+  if (!task.waiter.interrupted()) done();
+  co_return true;
 }
 
 }  // namespace
 
 void replay(Environment& environment, std::shared_ptr<RunningTask> task, Callback done) {
-  spawn(environment.loop, replay_and_report(environment, std::move(task), std::move(done)));
+  spawn(environment.loop, [&environment, task = std::move(task), done = std::move(done)] mutable {
+    return replay_and_report(environment, *task, std::move(done));
+  });
 }
 
 Replay::Replay(Environment& environment, RunningTask& task)
     : environment_(environment), task_(task), pace_(1 + costs::kTaskNoise * (2 * task.random.unit() - 1)) {}
 
-Process<> Replay::run() {
-  if (!co_await launch()) co_return;
+Process Replay::run() {
+  if (!co_await launch()) co_return false;
   const Instant began = loop_.now();
   co_await play_profile();
   metrics_.run_time = loop_.now() - began;
   metrics_.result_bytes += costs::kTaskStatus;
   // A task that is cut off finishes unheard.
-  if (co_await await_network()) co_await sleep(costs::kMessage);
+  if (!co_await await_network()) co_return false;
+  co_return co_await sleep(costs::kMessage);
 }
 
 Replay::Going Replay::launch() {
@@ -95,13 +99,13 @@ Replay::Going Replay::play_step(const work::Step& step) {
 
 Replay::Going Replay::play(const work::OpenFile& /*step*/) {
   charge(Cost::OpenFile, 1);
-  co_return co_await sleep(environment_.store.request_time() * kRequestsToOpen);
+  return sleep(environment_.store.request_time() * kRequestsToOpen);
 }
 
 Replay::Going Replay::play(const work::ReadInput& step) {
   metrics_.input_records += step.records;
   metrics_.input_bytes += step.bytes;
-  co_return co_await use_store(node_.inbound(), step.bytes);
+  return use_store(node_.inbound(), step.bytes);
 }
 
 Replay::Going Replay::play(const work::WriteFile& step) {

@@ -19,10 +19,10 @@ class Replay {
  public:
   Replay(Environment& environment, RunningTask& task);
 
-  Process<> run();
+  Process run();
 
  private:
-  using Going = Process<bool>;
+  using Going = Process;
 
   // replay.cpp
   Going launch();
@@ -48,6 +48,7 @@ class Replay {
   Going use_disk(Bytes size);
   Going use_store(SharedResource& link, Bytes size);
   Going await_network();
+  Going outlast_silence();
   Going write_scratch_file(Bytes size, std::optional<Disk::File>& file);
   Flow start(SharedResource& resource, Bytes size);
 

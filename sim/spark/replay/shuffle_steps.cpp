@@ -48,6 +48,7 @@ Replay::Going Replay::play(const work::FetchShuffle& step) {
 // One flow for each executor, not for each block: off its disk, out of its link and into ours.
 Replay::Going Replay::download(const std::vector<MapOutputs::Source>& sources) {
   std::vector<Flow> flows;
+  flows.reserve(2 * sources.size() + 1);
   Bytes remote;
   for (const MapOutputs::Source& source : sources) {
     Node& server = environment_.executors.find(source.executor)->node;

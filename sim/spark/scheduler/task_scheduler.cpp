@@ -27,6 +27,7 @@ void TaskScheduler::submit(std::shared_ptr<TaskSet> set) {
     return std::pair(record_of(*each).job, record_of(*each).id);
   };
   const auto place = std::ranges::upper_bound(open_sets_, priority(set), {}, priority);
+  record_of(*set).tasks.reserve(set->size());
   open_sets_.insert(place, std::move(set));
   offer_soon();
 }
@@ -45,11 +46,9 @@ int TaskScheduler::pending_tasks() const {
 }
 
 std::vector<Executor*> TaskScheduler::shuffled_offers() {
-  std::vector<Executor*> offers;
-  for (Executor& executor : environment_.executors.registered()) {
-    if (executor.free_slots == 0) continue;
-    offers.push_back(&executor);
-    std::swap(offers.back(), offers[offer_order_.below(offers.size())]);
+  std::vector<Executor*> offers = environment_.executors.with_free_slots();
+  for (std::size_t last = 0; last < offers.size(); ++last) {
+    std::swap(offers[last], offers[offer_order_.below(last + 1)]);
   }
   return offers;
 }
@@ -74,7 +73,7 @@ bool TaskScheduler::launch_next(const std::shared_ptr<TaskSet>& set, Executor& o
   const std::optional<int> index = set->take_pending();
   if (!index) return false;
   Lookahead& lookahead = environment_.lookahead;
-  lookahead.foresee(*set->stage(), set->next_partitions(lookahead.window()));
+  lookahead.foresee(*set->stage(), set->next_partitions(lookahead.wanted(*set->stage())));
   TaskResult result = lookahead.take(*set->stage(), (*set)[*index].partition);
 
   Executor* chosen = &offered;
@@ -104,8 +103,8 @@ void TaskScheduler::launch(const std::shared_ptr<TaskSet>& set, int index, Execu
       environment_.random.derive("tasks").derive(stage.id).derive(record.partition).derive(record.attempt);
   auto task = std::make_shared<RunningTask>(set->stage(), executor, std::move(result), random,
                                             Waiter(environment_.loop), record);
-  --executor.free_slots;
-  running_.emplace(record.id, Launched{set, task, stage.tasks.size()});
+  environment_.executors.take_slot(executor);
+  running_.emplace_hint(running_.end(), record.id, Launched{set, task, stage.tasks.size()});
   stage.tasks.push_back(record);
   replay(environment_, std::move(task), [this, id = record.id] { finish(id); });
 }
@@ -115,7 +114,7 @@ void TaskScheduler::finish(std::int64_t id) {
   TaskRecord& record = task->record;
   record.duration = environment_.loop.now() - record.start;
   if (const Shuffle* output = set->stage()->output) record.shuffle_written = output->id;
-  ++task->executor.free_slots;
+  environment_.executors.free_slot(task->executor);
   --(*set)[record.index].running;
   offer_soon();
 

@@ -14,6 +14,7 @@ TaskSet::TaskSet(std::shared_ptr<Stage> stage, std::size_t record, const std::ve
 }
 
 std::optional<int> TaskSet::index_of(int partition) const {
+  if (partition < size() && tasks_[partition].partition == partition) return partition;
   const auto found = std::ranges::lower_bound(tasks_, partition, {}, &Task::partition);
   if (found == tasks_.end() || found->partition != partition) return std::nullopt;
   return static_cast<int>(found - tasks_.begin());
@@ -46,15 +47,14 @@ void TaskSet::mark_done(int index) {
 }
 
 void TaskSet::add_success(Duration duration, std::int64_t records) {
-  durations_.push_back(duration);
+  const auto pass_on = [duration](auto& through, auto& to) {
+    through.push(duration);
+    to.push(through.top());
+    through.pop();
+  };
+  successes() % 2 == 0 ? pass_on(shorter_half_, longer_half_) : pass_on(longer_half_, shorter_half_);
   total_nanoseconds_ += static_cast<double>(duration.count());
   total_records_ += static_cast<double>(records);
-}
-
-Duration TaskSet::median_duration() {
-  const auto middle = durations_.begin() + successes() / 2;
-  std::ranges::nth_element(durations_, middle);
-  return *middle;
 }
 
 double TaskSet::records_per_nanosecond() const { return total_records_ / std::max(total_nanoseconds_, 1.0); }

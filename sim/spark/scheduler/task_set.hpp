@@ -1,8 +1,10 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <queue>
 #include <vector>
 
 #include "engine/runtime/stage.hpp"
@@ -40,8 +42,8 @@ class TaskSet {
 
   // Of its successful tasks.
   void add_success(Duration duration, std::int64_t records);
-  [[nodiscard]] int successes() const { return static_cast<int>(durations_.size()); }
-  [[nodiscard]] Duration median_duration();
+  [[nodiscard]] int successes() const { return static_cast<int>(shorter_half_.size() + longer_half_.size()); }
+  [[nodiscard]] Duration median_duration() const { return longer_half_.top(); }
   [[nodiscard]] double records_per_nanosecond() const;
   WorkDone work{};
   Bytes result_size;
@@ -54,7 +56,8 @@ class TaskSet {
   std::vector<Task> tasks_;
   std::deque<int> pending_;
   int done_ = 0;
-  std::vector<Duration> durations_;
+  std::priority_queue<Duration> shorter_half_;
+  std::priority_queue<Duration, std::vector<Duration>, std::greater<>> longer_half_;  // It has the odd one.
   double total_nanoseconds_ = 0;
   double total_records_ = 0;
 };
