@@ -4,7 +4,9 @@
 
 #include "engine/analyzer/errors.hpp"
 #include "engine/analyzer/relations/relations.hpp"
+#include "engine/base/limits.hpp"
 #include "engine/expr/evaluator.hpp"
+#include "engine/plan/size_limit.hpp"
 
 namespace firedrill::analysis {
 namespace {
@@ -29,8 +31,11 @@ std::int64_t bind_row_count(const ast::ExpressionPtr& written, std::string_view 
 }
 
 PlanPtr bind_with(const ast::With& node, const ast::RelationPtr& query, Environment env) {
-  for (const auto& [name, definition] : node.definitions)
-    env.common_tables.emplace_back(name, bind_relation(definition, env));
+  for (const auto& [name, definition] : node.definitions) {
+    const PlanPtr plan = bind_relation(definition, env);
+    limit_plan_size_with_subqueries(plan);
+    env.common_tables.emplace_back(name, plan);
+  }
   return bind_relation(query, env);
 }
 
@@ -104,12 +109,11 @@ PlanPtr bind_relation_node(const ast::Relation& relation, const Environment& env
 PlanPtr bind_relation(const ast::RelationPtr& relation, const Environment& env) {
   try {
     PlanPtr plan = bind_relation_node(*relation, env);
-    if (plan->depth() > kMaxPlanDepth) {
-      not_supported(
-          fmt::format("a chain of more than {} transformations. Add many columns at once with withColumns "
-                      "or select, or write the rows out and read them again",
-                      kMaxPlanDepth));
-    }
+    limits::check(
+        plan->depth(), limits::kPlanDepth, "transformations in a chain",
+        "Add many columns at once with withColumns or select, or write the rows out and read them again");
+    limits::check(std::ssize(plan->output()), limits::kColumns, "columns");
+    if (relation->inputs.size() > 1) limit_plan_size(plan);
     return plan;
   } catch (SparkError& error) {
     error.locate(relation->origin);

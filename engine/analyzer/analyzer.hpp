@@ -21,9 +21,6 @@ struct AnalysisContext {
   std::string current_database = "default";
 };
 
-// Plans are walked recursively, so a deeper one is refused.
-inline constexpr int kMaxPlanDepth = 3000;
-
 // Binds names, checks types and throws Spark's analysis errors. It does not look into resolved inputs
 // again, so a chain of transformations costs what its steps do.
 PlanPtr analyze(const ast::RelationPtr& relation, const AnalysisContext& context);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/limits.hpp"
 #include "engine/execution/cache.hpp"
 #include "engine/execution/kept_broadcast.hpp"
 #include "engine/execution/overwritten_input.hpp"
@@ -43,6 +44,7 @@ class Lowering {
     if (plan->is<TakeOrdered>() || plan->is<CollectLimit>()) return limit_in_one_task(plan);
 
     const PlanPtr node = with_subquery_values(scope_, plan->node);
+    if (const auto* range = node->as<Range>()) limits::checked_partitions(range->slices.value_or(1));
     if (const auto* scan = node->as<FileScan>()) return with_tasks(*scan);
     if (const auto* scan = node->as<LocalScan>()) {
       const auto slices = scan->rows.rows <= 1

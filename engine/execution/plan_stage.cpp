@@ -3,11 +3,23 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/base/limits.hpp"
 #include "engine/execution/cache.hpp"
 #include "engine/execution/explain/operator_text.hpp"
 #include "engine/rows/unsafe_row.hpp"
 
 namespace firedrill {
+namespace {
+
+// Below a limit, only the first rows are made.
+void limit_generated_rows(const PlanPtr& plan) {
+  if (plan->is<Limit>() && plan->as<Limit>()->count) return;
+  if (const auto* range = plan->as<Range>())
+    limits::check(range->rows(), limits::kRangeRows, "rows of a range that is read to its end");
+  std::ranges::for_each(plan->children(), limit_generated_rows);
+}
+
+}  // namespace
 
 PlanStage::PlanStage(StagePlan plan, TaskSetting setting, RowConsumer consumer)
     : plan_(std::move(plan)), setting_(std::move(setting)), consumer_(std::move(consumer)) {
@@ -21,7 +33,8 @@ PlanStage::PlanStage(StagePlan plan, TaskSetting setting, RowConsumer consumer)
     return make_plan(std::move(scan), node->children());
   });
   find_tallies(lowered, plan_.root);
-  tasks = partition_count(plan_.root);
+  limit_generated_rows(plan_.root);
+  tasks = limits::checked_partitions(partition_count(plan_.root));
   parents = plan_.shuffles;
   rows_.resize(tasks);
   files_.resize(tasks);

@@ -9,6 +9,7 @@
 #include "engine/execution/lowering.hpp"
 #include "engine/execution/stage_jobs.hpp"
 #include "engine/optimizer/optimizer.hpp"
+#include "engine/plan/size_limit.hpp"
 
 namespace firedrill {
 namespace {
@@ -65,6 +66,7 @@ struct QueryRunner::State {
   explicit State(Runtime& given) : runtime(given), caches(given, ids) {}
 
   std::shared_ptr<Execution> start(const PlanPtr& plan, const std::shared_ptr<WriteJob>& write = nullptr) {
+    limit_plan_size_with_subqueries(plan);
     std::erase_if(remembered, [](const Remembered& entry) { return entry.plan.expired(); });
     return std::make_shared<Execution>(runtime, ids, caches.with_cached_data(plan), write);
   }

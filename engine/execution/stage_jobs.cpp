@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "engine/adaptive/map_status.hpp"
+#include "engine/base/limits.hpp"
 #include "engine/execution/lowering.hpp"
 #include "engine/execution/range_bounds.hpp"
 #include "engine/execution/subqueries.hpp"
@@ -131,7 +132,7 @@ const std::shared_ptr<Shuffle>& shuffle_of(QueryScope& scope, StageOutput& stage
   if (stage.shuffle) return stage.shuffle;
   const Exchange& exchange = *stage.plan->as<Exchange>();
   StagePlan input = lower(scope, stage.plan->child());
-  ShuffleWrite write{exchange.kind, exchange.partitions};
+  ShuffleWrite write{exchange.kind, limits::checked_partitions(exchange.partitions)};
   for (const ExprPtr& key : exchange.keys) write.keys.push_back(with_subquery_values(scope, key));
   if (write.kind == ShuffleWrite::Kind::Range) {
     write.bounds = sample_range_bounds(scope, input, write.keys, write.partitions);

@@ -4,13 +4,14 @@
 
 #include <fmt/format.h>
 
+#include "engine/base/limits.hpp"
 #include "engine/base/text.hpp"
 
 namespace firedrill::sql {
 namespace {
 
 [[noreturn]] void nested_too_deeply() {
-  not_supported(fmt::format("SQL that is nested more than {} deep", kMaxNesting));
+  not_supported(fmt::format("SQL that is nested more than {} deep, which is its limit", kMaxNesting));
 }
 
 }  // namespace
@@ -187,9 +188,14 @@ void Cursor::reject(Mark start, std::string condition, std::string message) cons
   throw SparkError(error);
 }
 
+void Cursor::count_set_operation() {
+  limits::check(++set_operations_, limits::kPlanDepth, "UNION, INTERSECT and EXCEPT in a statement");
+}
+
 void Cursor::limit_chain(int links) const {
   if (depth_ + links > kMaxChain) {
-    not_supported(fmt::format("SQL with more than {} operators or joins in a row", kMaxChain));
+    not_supported(
+        fmt::format("SQL with more than {} operators or joins in a row, which is its limit", kMaxChain));
   }
 }
 

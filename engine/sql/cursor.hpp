@@ -75,6 +75,7 @@ class Cursor {
   [[noreturn]] void syntax_error(std::string_view detail = {}) const;
   [[noreturn]] void reject(Mark start, std::string condition, std::string message) const;
   void limit_chain(int links) const;
+  void count_set_operation();
 
   // Counts a level of recursion while it lives.
   class Nested {
@@ -102,6 +103,7 @@ class Cursor {
   std::map<Mark, std::size_t> positional_;  // The number of each `?`.
   Mark at_ = 0;
   int depth_ = 0;
+  int set_operations_ = 0;
 };
 
 }  // namespace firedrill::sql

@@ -2,6 +2,7 @@
 #include <array>
 #include <span>
 
+#include "engine/ast/connectives.hpp"
 #include "engine/column/builder.hpp"
 #include "engine/sql/grammar.hpp"
 
@@ -9,16 +10,6 @@ namespace firedrill::sql {
 namespace {
 
 using ast::ExpressionPtr;
-
-// Balanced as in Spark, so that a long list of conditions is shallow.
-ExpressionPtr join_terms(const std::string& name, std::span<const ExpressionPtr> terms,
-                         const OriginPtr& origin) {
-  if (terms.size() == 1) return terms[0];
-  const std::size_t half = (terms.size() + 1) / 2;
-  return function(
-      name, {join_terms(name, terms.first(half), origin), join_terms(name, terms.subspan(half), origin)},
-      origin);
-}
 
 ExpressionPtr unary(Cursor& cursor) {
   const Cursor::Mark start = cursor.mark();
@@ -86,7 +77,7 @@ ExpressionPtr pattern_match(Cursor& cursor, Cursor::Mark start, const std::strin
     cursor.advance();
     ast::Expressions tests = cursor.parenthesised_list(expression);
     for (ExpressionPtr& pattern : tests) pattern = test({value, pattern});
-    return join_terms(all ? "and" : "or", tests, cursor.origin_since(start));
+    return ast::join_terms(all ? "and" : "or", tests, cursor.origin_since(start));
   }
   ast::Expressions arguments{value, value_expression(cursor)};
   if (cursor.accept("ESCAPE")) arguments.push_back(text_literal(cursor.string()));
@@ -145,7 +136,7 @@ ExpressionPtr logic(Cursor& cursor, const std::string& word, ExpressionPtr (&ter
   const Cursor::Mark start = cursor.mark();
   ast::Expressions terms{term(cursor)};
   while (cursor.accept(word)) terms.push_back(term(cursor));
-  return terms.size() == 1 ? terms[0] : join_terms(word, terms, cursor.origin_since(start));
+  return terms.size() == 1 ? terms[0] : ast::join_terms(word, terms, cursor.origin_since(start));
 }
 
 ExpressionPtr conjunction(Cursor& cursor) { return logic(cursor, "and", negation); }

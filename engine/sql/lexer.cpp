@@ -7,6 +7,7 @@
 #include <utf8proc.h>
 
 #include "engine/base/error.hpp"
+#include "engine/base/limits.hpp"
 #include "engine/base/text.hpp"
 
 namespace firedrill::sql {
@@ -186,7 +187,10 @@ class Lexer {
 std::vector<Token> tokenize(const std::shared_ptr<const std::string>& sql) {
   Lexer lexer(sql);
   std::vector<Token> tokens{lexer.next()};
-  while (tokens.back().kind != Token::Kind::End) tokens.push_back(lexer.next());
+  while (tokens.back().kind != Token::Kind::End) {
+    limits::check(std::ssize(tokens), limits::kSqlTokens, "words and signs in SQL text");
+    tokens.push_back(lexer.next());
+  }
   return tokens;
 }
 

@@ -91,9 +91,9 @@ RelationPtr query_primary(Cursor& cursor) {
 RelationPtr set_operations(Cursor& cursor, bool intersections) {
   const auto operand = [&] { return intersections ? query_primary(cursor) : set_operations(cursor, true); };
   RelationPtr left = operand();
-  for (int links = 1; at_set_operator(cursor, 0) && cursor.at("INTERSECT") == intersections; ++links) {
+  while (at_set_operator(cursor, 0) && cursor.at("INTERSECT") == intersections) {
     using enum ast::SetOperation::Kind;
-    cursor.limit_chain(links);
+    cursor.count_set_operation();
     ast::SetOperation operation{.kind = intersections ? Intersect : cursor.at("UNION") ? Union : Except};
     cursor.advance();
     operation.all = cursor.accept_any({"ALL", "DISTINCT"}) == "ALL";

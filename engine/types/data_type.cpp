@@ -8,9 +8,22 @@
 #include <fmt/ranges.h>
 
 #include "engine/base/error.hpp"
+#include "engine/base/limits.hpp"
 #include "engine/base/text.hpp"
 
 namespace firedrill {
+namespace {
+
+// Fields share their types, so a few steps can make a type whose walk never ends.
+void limit_size(const Schema& fields, int depth, std::int64_t& size) {
+  limits::check(depth, limits::kTypeDepth, "levels of nesting in a type");
+  limits::check(size += std::ssize(fields), limits::kTypeSize, "fields in a type");
+  for (const Field& field : fields) {
+    if (field.type.is_nested()) limit_size(field.type.fields(), depth + 1, size);
+  }
+}
+
+}  // namespace
 
 DataType::DataType(TypeKind kind) : kind_(kind) {
   if (kind == TypeKind::Decimal) first_ = 10;
@@ -59,6 +72,8 @@ DataType DataType::map(DataType key, DataType value, bool value_contains_null) {
 }
 
 DataType DataType::struct_of(Schema fields) {
+  std::int64_t size = 0;
+  limit_size(fields, 1, size);
   DataType type(TypeKind::Struct);
   type.fields_ = std::make_shared<const Schema>(std::move(fields));
   return type;
@@ -99,8 +114,8 @@ DataType DataType::as_nullable() const {
     field.nullable = true;
   }
   if (is(TypeKind::Map)) relaxed[0].nullable = false;
-  DataType type = struct_of(std::move(relaxed));
-  type.kind_ = kind_;
+  DataType type = *this;
+  type.fields_ = std::make_shared<const Schema>(std::move(relaxed));
   return type;
 }
 

@@ -11,7 +11,7 @@ namespace {
 using TypeJson = nlohmann::ordered_json;
 
 DataType decode_type(const TypeJson& json, int depth) {
-  if (depth > 200) not_supported("types nested more than 200 deep");
+  if (depth > 200) not_supported("types nested more than 200 deep in a schema, which is its limit");
   if (json.is_string()) return sql::parse_data_type(json.get<std::string>());
   const auto member = [&](const TypeJson& owner, const char* key) {
     return decode_type(owner.at(key), depth + 1);

@@ -177,7 +177,11 @@ sim::Place place_of_syntax_error(const std::string& text, sim::Place place) {
 sim::Record read_record(LineReader& lines, std::string_view first_line) {
   const sim::Place start = lines.place();
   std::string text(first_line);
-  while (const auto line = lines.next()) text.append("\n").append(*line);
+  const auto limit_size = [&](std::uintmax_t bytes) {
+    if (bytes > std::uintmax_t{2} << 30U) sim::reject(start, "the record is over the limit of 2 GiB");
+  };
+  if (std::filesystem::is_regular_file(*start.file)) limit_size(std::filesystem::file_size(*start.file));
+  while (const auto line = lines.next()) limit_size(text.append("\n").append(*line).size());
   simdjson::dom::parser parser;
   simdjson::dom::element document;
   if (parser.parse(text).get(document) != simdjson::SUCCESS) {

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "engine/ast/connectives.hpp"
+#include "engine/base/limits.hpp"
 #include "engine/sql/parser.hpp"
 #include "engine/types/type_json.hpp"
 #include "engine/values/hex.hpp"
@@ -13,8 +15,6 @@
 namespace firedrill::sim {
 namespace {
 
-// The engine recurses over expressions. Spark's own stack overflows at about this depth.
-constexpr int kDeepestExpression = 1000;
 constexpr int kDeepestMessage = 1000;  // Readers recurse over it.
 
 using ExpressionNode = ast::Expression::Node;
@@ -109,6 +109,20 @@ bool has_right_shape(const ast::Expression& expression) {
       expression.node);
 }
 
+struct Extent {
+  int depth = 1;
+  std::int64_t size = 1;  // With a part that is used twice counted twice.
+};
+
+Extent extent_over(const Json& children, const std::vector<Extent>& known) {
+  Extent extent;
+  for (const Json& child : children) {
+    extent.depth = std::max(extent.depth, known.at(child).depth + 1);
+    extent.size += known.at(child).size;
+  }
+  return extent;
+}
+
 }  // namespace
 
 std::optional<Json> parse_message(std::string_view text) {
@@ -136,14 +150,18 @@ bool is_true(const Json& object, std::string_view key) { return member(object, k
 
 Request::Request(const Json& message, std::string_view payload, const Handles& handles, const Conf& conf)
     : message_(message), payload_(payload), handles_(handles) {
-  std::vector<int> depths;
+  std::vector<Extent> extents;
   for (const Json& node : member(message, "expressions")) {
-    int depth = 1;
-    for (const Json& child : member(node, "children")) depth = std::max(depth, depths.at(child) + 1);
-    if (depth > kDeepestExpression)
-      not_supported(fmt::format("an expression nested more than {} deep", kDeepestExpression));
-    depths.push_back(depth);
-    expressions_.push_back(decode_expression(node, conf));
+    Extent extent = extent_over(member(node, "children"), extents);
+    limits::check(extent.size, limits::kExpressionSize, "parts in an expression");
+    ast::ExpressionPtr expression = decode_expression(node, conf);
+    if (extent.depth > limits::kExpressionDepth && ast::is_connective(*expression)) {
+      expression = ast::rebalanced(expression);
+      extent.depth = ast::depth_of(*expression);
+    }
+    limits::check(extent.depth, limits::kExpressionDepth, "levels of nesting in an expression");
+    extents.push_back(extent);
+    expressions_.push_back(std::move(expression));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "sim/platform/faults.hpp"
+#include "sim/platform/jobs/limits.hpp"
 
 namespace firedrill::sim {
 namespace {
@@ -67,6 +68,9 @@ void Story::play() {
     wait_for_runs();
   }
 
+  if (loop_.now() == Instant::max())
+    workspace_.notice(
+        "Virtual time reached its limit of 292 years. What came later shows as taking no time.");
   for (const Armed& armed : events_) {
     if (!armed.fired) deferred_.push_back(&armed.event->action);
   }
@@ -100,7 +104,8 @@ void Story::arm() {
   fire_where<trigger::BeforeStart>([](auto) { return true; });
   for (Armed& armed : events_) {
     if (const auto* at = std::get_if<trigger::At>(&armed.event->trigger)) {
-      armed.timer = loop_.at(Instant{at->offset}, [this, &armed] {
+      armed.due = Instant{at->offset};
+      armed.timer = loop_.at(armed.due, [this, &armed] {
         armed.fired = true;
         apply(armed.event->action);
       });
@@ -117,11 +122,24 @@ void Story::repeat(Armed& armed, Duration wait) {
   const Duration until = every.routine_from ? Duration{} : workspace_.simulation.until;
   const Instant next = later(loop_.now(), wait);
   if (next == Instant::max() || (until > Duration{} && next > Instant{until})) return;
+  if (++armed.times > kMaxFirings) {
+    return workspace_.notice(fmt::format("This event was repeated {} times, which is the limit: {}.",
+                                         kMaxFirings, describe_action(armed.event->action)));
+  }
+  armed.due = next;
   armed.timer = loop_.at(next, [this, &armed, period = every.period] {
     armed.fired = true;
     apply(armed.event->action);
     repeat(armed, period);
   });
+}
+
+Instant Story::next_timed_event() const {
+  Instant next = Instant::max();
+  for (const Armed& armed : events_) {
+    if (armed.due >= loop_.now()) next = std::min(next, armed.due);
+  }
+  return next;
 }
 
 std::vector<int> Story::watched_lines(const std::string& task) const {

@@ -21,10 +21,12 @@ class Story final : private Workspace::Observer {
     const Event* event;
     bool fired = false;
     Timer timer;
-    std::int64_t times = 0;  // Counted for `after_run`.
+    std::int64_t times = 0;  // Counted for `after_run` and `every`.
+    Instant due = Instant::max();
   };
 
   [[nodiscard]] std::vector<int> watched_lines(const std::string& task) const override;
+  [[nodiscard]] Instant next_timed_event() const override;
   void after_line(const std::string& task, int line) override;
   void stage_progressed(const std::string& task, int stage, double progress) override;
   void executors_started() override;

@@ -28,12 +28,15 @@ struct Workspace {
   ObjectStore store{loop, simulation.clusters.empty() ? costs::kLocalFiles : costs::kCloudStore};
   Clusters clusters{loop, simulation, record};
   std::int64_t activity = 0;  // Rises whenever the files may have changed.
+  int working_tasks = 0;      // Those under way, but for any that only fail over and over.
+  std::int64_t endless_retries = 0;
 
   // What triggers listen to. Each is given the key of a task or a job.
   class Observer {
    public:
     virtual ~Observer() = default;
     [[nodiscard]] virtual std::vector<int> watched_lines(const std::string& task) const = 0;
+    [[nodiscard]] virtual Instant next_timed_event() const = 0;  // Instant::max() if none is to come.
     virtual void after_line(const std::string& task, int line) = 0;
     virtual void stage_progressed(const std::string& task, int stage, double progress) = 0;
     virtual void executors_started() = 0;

@@ -7,6 +7,7 @@
 #include "sim/scenario/drills.hpp"
 #include "sim/scenario/event_reader.hpp"
 #include "sim/scenario/grant_reader.hpp"
+#include "sim/scenario/jobs/run_count.hpp"
 #include "sim/scenario/vary.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
@@ -141,6 +142,7 @@ Scenario load_scenario(const std::filesystem::path& file, const Overrides& overr
   JobReader jobs(*root, fields, confinement, overrides.programs, compute, simulation);
   EventScope scope{*tables, jobs, compute, simulation};
   simulation.events = read_events(fields.items("events"), overrides.then, scope);
+  if (const auto* until = fields.find("until")) limit_planned_runs(simulation, until->place);
   add_daily_arrivals(tables, simulation);
   jobs.check_stand_ins();
   if (const auto* expect = fields.find("expect")) scenario.expect = read_expect(*expect);

@@ -11,8 +11,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMaxTextBytes = std::size_t{1} << 20U;
 constexpr std::size_t kMaxOwnFiles = 10'000;
+
+// Programs may be generated, notebooks hold their output, and a snapshot has a section for each variant.
+std::size_t most_mebibytes(const fs::path& file) {
+  constexpr std::array kLarger{".py", ".sql", ".ipynb", ".snap"};
+  return std::ranges::contains(kLarger, file.extension().string()) ? 16 : 1;
+}
 
 void check_encoding(std::string_view text, const fs::path& file) {
   for (Place place = Place::start_of(file); !text.empty(); ++place.line) {
@@ -37,10 +42,12 @@ std::string read_user_text(const fs::path& file) {
     throw InputError(fmt::format("{}: {}", file.string(),
                                  fs::exists(file, ignored) ? "cannot be read as a file" : "no such file"));
   }
+  const std::size_t limit = most_mebibytes(file);
   std::string text;
   for (std::array<char, 16384> block{}; stream.read(block.data(), block.size()).gcount() > 0;) {
     text.append(block.data(), stream.gcount());
-    if (text.size() > kMaxTextBytes) reject(Place::start_of(file), "the file is over the limit of 1 MiB");
+    if (text.size() > limit << 20U)
+      reject(Place::start_of(file), fmt::format("the file is over the limit of {} MiB", limit));
   }
 
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";

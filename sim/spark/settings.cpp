@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "engine/base/error.hpp"
+#include "engine/base/limits.hpp"
 #include "engine/base/text.hpp"
 #include "sim/spark/costs.hpp"
 
@@ -15,6 +16,7 @@ namespace {
 
 constexpr int kCoresOfLocalStar = 4;  // The host's own count must not reach a result.
 constexpr int kMostLocalCores = 4096;
+constexpr int kMostAttempts = 1000;
 constexpr Bytes kUnlimited{INT64_MAX / 2};
 
 void require(bool holds, std::string_view complaint) {
@@ -23,9 +25,10 @@ void require(bool holds, std::string_view complaint) {
 
 bool is_set(const Conf& conf, std::string_view key) { return conf.entries().contains(key); }
 
-int small_integer(const Conf& conf, std::string_view key) {
+int small_integer(const Conf& conf, std::string_view key, std::int64_t limit = INT32_MAX) {
   const std::int64_t value = conf.integer(key);
   require(value >= 0 && value <= INT32_MAX, fmt::format("{} is out of range: {}.", key, value));
+  require(value <= limit, fmt::format("{} is {}, which is over the limit of {}.", key, value, limit));
   return static_cast<int>(value);
 }
 
@@ -87,12 +90,12 @@ SparkSettings common_settings(const Conf& conf, int executor_cores) {
   SparkSettings settings{
       .executor_cores = executor_cores,
       .slots = executor_cores / small_integer(conf, "spark.task.cpus"),
-      .max_task_failures = small_integer(conf, "spark.task.maxFailures"),
-      .max_stage_attempts = small_integer(conf, "spark.stage.maxConsecutiveAttempts"),
+      .max_task_failures = small_integer(conf, "spark.task.maxFailures", kMostAttempts),
+      .max_stage_attempts = small_integer(conf, "spark.stage.maxConsecutiveAttempts", kMostAttempts),
       .heartbeat = positive_time(conf, "spark.executor.heartbeatInterval"),
       .network_timeout = positive_time(conf, "spark.network.timeout"),
       .timeout_check = positive_time(conf, "spark.network.timeoutInterval"),
-      .fetch_retries = small_integer(conf, "spark.shuffle.io.maxRetries"),
+      .fetch_retries = small_integer(conf, "spark.shuffle.io.maxRetries", kMostAttempts),
       .fetch_retry_wait = conf.duration("spark.shuffle.io.retryWait"),
       .shuffle_service = conf.flag("spark.shuffle.service.enabled"),
       .bypass_threshold = small_integer(conf, "spark.shuffle.sort.bypassMergeThreshold"),
@@ -102,7 +105,7 @@ SparkSettings common_settings(const Conf& conf, int executor_cores) {
   require(settings.network_timeout > settings.heartbeat,
           "spark.network.timeout must be longer than spark.executor.heartbeatInterval.");
   if (conf.has("spark.default.parallelism")) {
-    settings.default_parallelism = small_integer(conf, "spark.default.parallelism");
+    settings.default_parallelism = small_integer(conf, "spark.default.parallelism", limits::kPartitions);
   }
   if (const auto limit = conf.byte_limit("spark.driver.maxResultSize"); limit > Bytes{}) {
     settings.max_result_size = limit;

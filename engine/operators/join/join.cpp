@@ -2,6 +2,7 @@
 // in what they cost and hold, and in the order of matches; a sort-merge join gets its order from its input.
 #include <algorithm>
 
+#include "engine/base/limits.hpp"
 #include "engine/column/builder.hpp"
 #include "engine/operators/join/broadcast.hpp"
 #include "engine/operators/join/matcher.hpp"
@@ -250,7 +251,9 @@ class Joiner final : public Operator {
 int join_partition_count(const JoinRows& node, const PlanPtr& plan) {
   const JoinSides sides(node, plan);
   const int streamed = partition_count(sides.streamed);
-  return node.algorithm == Algorithm::Cartesian ? streamed * partition_count(sides.held) : streamed;
+  return node.algorithm == Algorithm::Cartesian
+             ? limits::checked_partitions(std::int64_t{streamed} * partition_count(sides.held))
+             : streamed;
 }
 
 OperatorPtr open_node(const JoinRows& node, const PlanPtr& plan, const TaskScope& scope) {

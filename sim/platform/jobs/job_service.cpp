@@ -6,12 +6,12 @@
 #include <fmt/format.h>
 
 #include "sim/platform/jobs/graph.hpp"
+#include "sim/platform/jobs/limits.hpp"
 #include "sim/platform/jobs/references.hpp"
 
 namespace firedrill::sim {
 namespace {
 
-constexpr std::size_t kMaxRuns = 10'000;
 constexpr Duration kLongestInQueue = std::chrono::hours(48);
 constexpr int kMaxRunJobDepth = 3;
 
@@ -73,7 +73,7 @@ bool JobService::idle() const {
 }
 
 RunRecord* JobService::request_run(Job& job, const std::string& trigger, const TextMap& parameters) {
-  if (workspace_.record.runs.size() >= kMaxRuns) {
+  if (std::ssize(workspace_.record.runs) >= kMaxRuns) {
     workspace_.notice(fmt::format("No run was started after the first {}, which is the limit.", kMaxRuns));
     return nullptr;
   }

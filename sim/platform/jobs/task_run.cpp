@@ -6,12 +6,12 @@
 #include "engine/values/number_text.hpp"
 #include "sim/platform/jobs/job_service.hpp"
 #include "sim/platform/jobs/references.hpp"
+#include "sim/platform/jobs/retries.hpp"
 #include "sim/platform/program_host.hpp"
 
 namespace firedrill::sim {
 namespace {
 
-constexpr int kMaxRetries = 1000;  // Where "for ever" ends.
 constexpr std::size_t kMaxIterations = 10'000;
 
 // Runs `cleanup` however its scope is left: an attempt may be interrupted at any wait.
@@ -201,13 +201,8 @@ std::string termination_code(Result result) {
                                       : "CANCELED";
 }
 
-bool is_retried(const TaskSpec& task, Result result, int retries) {
-  const bool retriable = result == Result::Failed || (result == Result::TimedOut && task.retry_on_timeout);
-  return retriable &&
-         retries < (task.max_retries < 0 ? kMaxRetries : std::min(task.max_retries, kMaxRetries));
-}
-
-Result attempt_task(Run& run, const TaskSpec& task, const std::optional<Iteration>& iteration, int retries) {
+Result attempt_task(Run& run, const TaskSpec& task, const std::optional<Iteration>& iteration,
+                    Retries& retries) {
   EventLoop& loop = run.workspace.loop;
   JobTaskRecord& history = *run.record.find(task.key);
   AttemptRecord record{.id = run.service.next_id(),
@@ -218,15 +213,15 @@ Result attempt_task(Run& run, const TaskSpec& task, const std::optional<Iteratio
   record.number =
       static_cast<int>(std::ranges::count(history.attempts, record.iteration, &AttemptRecord::iteration));
   Alerts alerts(run.workspace, task.watch, run.record, task.key, record.id);
-  alerts.started(retries > 0 && task.watch.last_attempt_only);
+  alerts.started(retries.count() > 0 && task.watch.last_attempt_only);
   {
     bool timed_out = false;
     const OnExit keep([&] {
       if (record.result == Result::Canceled) record.result = timed_out ? Result::TimedOut : run.stopped_as();
       if (record.termination_code.empty()) record.termination_code = termination_code(record.result);
       record.duration = loop.now() - record.start;
-      if (!task.watch.last_attempt_only || !is_retried(task, record.result, retries))
-        alerts.ended(record.result);
+      retries.judge(record);
+      if (!task.watch.last_attempt_only || !retries.is_due()) alerts.ended(record.result);
       history.result = record.result;
       history.attempts.push_back(std::move(record));
     });
@@ -243,13 +238,11 @@ Result attempt_task(Run& run, const TaskSpec& task, const std::optional<Iteratio
 
 Result run_task(Run& run, const TaskSpec& task, const std::optional<Iteration>& iteration) {
   EventLoop& loop = run.workspace.loop;
-  for (int retries = 0;; ++retries) {
+  Retries retries(run, task);
+  while (true) {
     const Instant earliest_retry = later(loop.now(), task.min_retry_interval);
     const Result result = attempt_task(run, task, iteration, retries);
-    if (retries == kMaxRetries)
-      run.workspace.notice(
-          fmt::format("{} was retried {} times, which is the limit.", task.key, kMaxRetries));
-    if (!is_retried(task, result, retries)) return result;
+    if (!retries.is_due()) return result;
     loop.run_for(earliest_retry - loop.now());
   }
 }

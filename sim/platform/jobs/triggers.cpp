@@ -1,6 +1,9 @@
 #include "sim/platform/jobs/triggers.hpp"
 
+#include <fmt/format.h>
+
 #include "engine/io/file_system.hpp"
+#include "sim/platform/jobs/limits.hpp"
 
 namespace firedrill::sim {
 namespace {
@@ -48,8 +51,22 @@ void Triggers::plan_schedule(std::int64_t after_micros) {
 }
 
 void Triggers::run_ended() {
-  if (job_->continuous)
+  if (job_->continuous && !restarts_too_fast())
     plan(restart_, workspace_.loop.now() + kContinuousPause, [this] { fire_("CONTINUOUS"); });
+}
+
+// With a wide margin, as runs may get slower.
+bool Triggers::restarts_too_fast() {
+  if (++restarts_ < kRoundsToJudge) return false;
+  const Instant now = workspace_.loop.now();
+  const Instant horizon =
+      std::min(Instant{workspace_.simulation.until}, workspace_.observer->next_timed_event());
+  if (!outruns(std::exchange(restarts_, 0), std::exchange(judged_, now), now, horizon, 2 * kMaxRuns))
+    return false;
+  workspace_.notice(fmt::format(
+      "{} was not started again: at its pace it would be far over the limit of {} runs. Shorten 'until'.",
+      job_->key, kMaxRuns));
+  return true;
 }
 
 // A file that is overwritten is not new.

@@ -23,6 +23,7 @@ class Triggers {
  private:
   void plan(Timer& timer, Instant when, Callback callback);
   void plan_schedule(std::int64_t after_micros);
+  bool restarts_too_fast();
   void poll_files();
   bool find_new_files(const std::string& folder);
 
@@ -36,6 +37,8 @@ class Triggers {
   std::int64_t activity_seen_ = -1;
   std::optional<Instant> last_arrival_;  // Of files that no run has been started for.
   std::optional<Instant> last_fired_;
+  int restarts_ = 0;  // Of a continuous job, since its pace was last judged.
+  Instant judged_;
 };
 
 }  // namespace firedrill::sim

@@ -32,16 +32,6 @@ def test_a_long_chain_of_steps_runs(firedrill, steps, step):
     assert firedrill.prints(program) == f"{steps}\n"
 
 
-def test_a_chain_past_the_limit_is_refused_by_name(firedrill):
-    run = firedrill.submit("""
-        df = spark.range(1)
-        for _ in range(3000):
-            df = df.withColumn("id", F.col("id") + 1)
-    """)
-    assert run.returncode == 1
-    assert "does not support a chain of more than 3000 transformations" in run.stderr
-
-
 def test_a_misspelled_column_gets_the_nearest_names_first(firedrill):
     run = firedrill.submit('spark.createDataFrame([], "city string, status string").select("staus")')
     assert "`staus` cannot be resolved. Did you mean one of the following? [`status`, `city`]." in run.stderr

@@ -47,7 +47,7 @@ def test_an_error_can_be_asked_for_its_parts(firedrill):
         ("F.udf(lambda x: spark.range(x).count())('id')", "[CONTEXT_ONLY_VALID_ON_DRIVER]"),
         (
             "df.select(sum([df.id] * 5000, df.id))",
-            "does not support an expression nested more than 1000 deep",
+            "its limit of 1,000 levels of nesting in an expression",
         ),
         ("spark.stop(); df.count()", "Cannot call methods on a stopped SparkContext"),
     ],

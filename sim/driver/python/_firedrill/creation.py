@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from py4j.protocol import Py4JJavaError
+from pyspark.errors.exceptions.base import not_supported
 from pyspark.sql import types as T
 from pyspark.sql.dataframe import DataFrame
 from pyspark.sql.types.parsing import parse_ddl
@@ -20,10 +21,13 @@ if TYPE_CHECKING:
     from pyspark.sql.session import SparkSession
 
 _LARGEST_BATCH = 1024
+_MOST_PARTITIONS = 2_000_000  # The engine's limit, which the list of sizes must not wait for.
 
 
 def slice_sizes(items: int, slices: int, batched: bool = True) -> list[int]:
     """As PySpark deals out a list: in pickled batches, which the JVM slices."""
+    if slices > _MOST_PARTITIONS:
+        raise not_supported(f"more than its limit of {_MOST_PARTITIONS:,} partitions in a stage or a shuffle")
     batch = max(1, min(items // max(slices, 1), _LARGEST_BATCH)) if batched else 1
     batches = -(-items // batch)
     edges = [min(items, index * batches // max(slices, 1) * batch) for index in range(slices + 1)]
