@@ -11,6 +11,7 @@
 #include "engine/column/arrow_bridge.hpp"
 #include "engine/column/compare.hpp"
 #include "engine/io/arrow_result.hpp"
+#include "engine/io/parquet/flat_column.hpp"
 #include "engine/io/parquet/stored_types.hpp"
 
 namespace firedrill {
@@ -40,12 +41,6 @@ parquet::ArrowReaderProperties reading_properties() {
 void add_leaves(const parquet::arrow::SchemaField& field, std::vector<int>& leaves) {
   if (field.is_leaf()) leaves.push_back(field.column_index);
   for (const parquet::arrow::SchemaField& child : field.children) add_leaves(child, leaves);
-}
-
-std::int64_t start_of(const parquet::ColumnChunkMetaData& chunk) {
-  const bool dictionary_first = chunk.has_dictionary_page() && chunk.dictionary_page_offset() > 0 &&
-                                chunk.dictionary_page_offset() < chunk.data_page_offset();
-  return dictionary_first ? chunk.dictionary_page_offset() : chunk.data_page_offset();
 }
 
 void read_statistics(const parquet::ColumnChunkMetaData& stored, const parquet::ColumnDescriptor& column,
@@ -93,21 +88,25 @@ class RowGroupStream final : public BatchStream {
   std::optional<Batch> next() override {
     if (rows_left <= 0) return std::nullopt;
     Batch batch{.rows = std::min(rows_left, kBatchRows)};
-    if (!types.empty()) {
-      const auto decoded = catching_parquet([&] { return or_throw(batches->Next()); });
-      if (decoded == nullptr || decoded->num_rows() == 0)
+    catching_parquet([&] {
+      const auto arrays = batches ? or_throw(batches->Next()) : nullptr;
+      if (batches && (arrays == nullptr || arrays->num_rows() < batch.rows))
         fail(ErrorClass::Spark, "", "A row group ends too early.");
-      batch.rows = decoded->num_rows();
-      for (const auto& [array, type] : std::views::zip(decoded->columns(), types)) {
-        batch.columns.push_back(from_arrow(*array, type));
+      int next_array = 0;
+      for (const auto& [reader, type] : std::views::zip(flat_readers, types)) {
+        batch.columns.push_back(reader
+                                    ? reader->read(static_cast<int>(batch.rows))
+                                    : from_arrow(*arrays->column(next_array++), type).slice(0, batch.rows));
       }
-    }
+    });
     rows_left -= batch.rows;
     return batch;
   }
 
   std::int64_t rows_left = 0;
+  std::shared_ptr<const parquet::FileMetaData> metadata;  // The readers refer to its schema.
   std::vector<DataType> types;
+  std::vector<std::unique_ptr<FlatColumnReader>> flat_readers;  // Null for a field that Arrow reads.
   std::unique_ptr<parquet::arrow::FileReader> file;
   std::unique_ptr<arrow::RecordBatchReader> batches;
 };
@@ -134,13 +133,15 @@ class StoredParquetFile final : public ColumnarFile {
   [[nodiscard]] StreamPtr read(std::size_t row_group, std::span<const std::size_t> fields) const override {
     auto stream = std::make_unique<RowGroupStream>();
     stream->rows_left = footer_.row_groups[row_group].rows;
-    std::vector<int> leaves;
-    for (const std::size_t field : fields) {
-      leaves.append_range(leaves_[field]);
-      stream->types.push_back(footer_.schema[field].type);
-    }
-    if (fields.empty()) return stream;
+    stream->metadata = metadata_;
     catching_parquet([&] {
+      std::vector<int> leaves;
+      for (const std::size_t field : fields) {
+        stream->types.push_back(footer_.schema[field].type);
+        stream->flat_readers.push_back(flat_reader(row_group, field));
+        if (!stream->flat_readers.back()) leaves.append_range(leaves_[field]);
+      }
+      if (leaves.empty()) return;
       stream->file = or_throw(parquet::arrow::FileReader::Make(arrow::default_memory_pool(), open_reader(),
                                                                reading_properties()));
       stream->batches = or_throw(stream->file->GetRecordBatchReader({static_cast<int>(row_group)}, leaves));
@@ -166,6 +167,17 @@ class StoredParquetFile final : public ColumnarFile {
   }
 
  private:
+  [[nodiscard]] std::unique_ptr<FlatColumnReader> flat_reader(std::size_t row_group,
+                                                              std::size_t field) const {
+    if (leaves_[field].size() != 1) return nullptr;
+    const int leaf = leaves_[field][0];
+    const parquet::ColumnDescriptor& column = *metadata_->schema()->Column(leaf);
+    const DataType& type = footer_.schema[field].type;
+    if (!FlatColumnReader::reads(column, type)) return nullptr;
+    const auto chunk = metadata_->RowGroup(static_cast<int>(row_group))->ColumnChunk(leaf);
+    return std::make_unique<FlatColumnReader>(ChunkPages(bytes_, *chunk, column), column, type);
+  }
+
   // It reads pages through a small buffer: a limit reads little, and a scan stays in the processor's cache.
   [[nodiscard]] std::unique_ptr<parquet::ParquetFileReader> open_reader() const {
     parquet::ReaderProperties properties;

@@ -105,11 +105,8 @@ Int128 plain_integer(std::string_view bytes, const parquet::ColumnDescriptor& co
     return is_unsigned ? Int128{plain_value<std::uint32_t>(bytes)} : Int128{plain_value<std::int32_t>(bytes)};
   }
   if (column.physical_type() == parquet::Type::INT64) {
-    const auto* timestamp = as_timestamp(column);
-    const bool is_millis =
-        timestamp != nullptr && timestamp->time_unit() == parquet::LogicalType::TimeUnit::MILLIS;
     return is_unsigned ? Int128{plain_value<std::uint64_t>(bytes)}
-                       : Int128{plain_value<std::int64_t>(bytes)} * (is_millis ? 1000 : 1);
+                       : Int128{plain_value<std::int64_t>(bytes)} * (counts_milliseconds(column) ? 1000 : 1);
   }
   Int128 value = !bytes.empty() && static_cast<signed char>(bytes[0]) < 0 ? -1 : 0;
   for (const char byte : bytes) value = value * 256 + static_cast<unsigned char>(byte);
@@ -117,6 +114,11 @@ Int128 plain_integer(std::string_view bytes, const parquet::ColumnDescriptor& co
 }
 
 }  // namespace
+
+bool counts_milliseconds(const parquet::ColumnDescriptor& column) {
+  const auto* timestamp = as_timestamp(column);
+  return timestamp != nullptr && timestamp->time_unit() == parquet::LogicalType::TimeUnit::MILLIS;
+}
 
 void read_schema(const parquet::arrow::SchemaManifest& manifest, const parquet::FileMetaData& metadata,
                  ParquetTypeRules rules, Footer& footer) {

@@ -14,6 +14,8 @@ namespace firedrill {
 // Under this key a footer may hold the schema as Spark's JSON.
 inline constexpr std::string_view kSparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata";
 
+bool counts_milliseconds(const parquet::ColumnDescriptor& column);  // Whether it is such a timestamp.
+
 // Sets the footer's schema and refusal.
 void read_schema(const parquet::arrow::SchemaManifest& manifest, const parquet::FileMetaData& metadata,
                  ParquetTypeRules rules, Footer& footer);
