@@ -34,6 +34,7 @@ ast::Path temp_view_path(const ast::Path& name, bool global);
 
 // insert.cpp
 void run(Session& session, const sql::Insert& command);
+void run(Session& session, const sql::InsertDirectory& command);
 ExprPtr stored_value(const ExprPtr& value, const Field& column, const Conf& conf);  // Cast and checked.
 void refuse_overwriting_input(const PlanPtr& plan, const TableName& table, const std::string& location = {});
 

@@ -184,6 +184,20 @@ void refuse_overwriting_input(const PlanPtr& plan, const TableName& table, const
                   table.quoted()));
 }
 
+void run(Session& session, const sql::InsertDirectory& command) {
+  if (command.format == tables::kLastingFormat)
+    fail(ErrorClass::Spark, "",
+         "Only Data Sources providing FileFormat are supported: " + command.format + ".");
+  const PlanPtr rows = session.analyze(command.query);
+  const std::string path = session.runtime().files->qualify(command.path);
+  if (reads_files(rows, [&](const FileTable& files) { return std::ranges::contains(files.roots, path); })) {
+    fail_analysis(
+        "UNSUPPORTED_OVERWRITE.PATH",
+        fmt::format("Can't overwrite the target that is also being read from. The target path is {}.", path));
+  }
+  session.write(rows, {command.format, path, SaveMode::Overwrite, command.options});
+}
+
 void run(Session& session, const sql::Insert& command) {
   if (const auto target = tables::find_target(session, command.table))
     return insert_into_lasting(session, *target, command);

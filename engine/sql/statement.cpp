@@ -10,10 +10,28 @@
 namespace firedrill::sql {
 namespace {
 
+InsertDirectory insert_directory(Cursor& cursor) {
+  const bool has_path = cursor.is(Token::Kind::String);
+  InsertDirectory insert{.path = has_path ? cursor.string() : ""};
+  if (!cursor.accept("USING"))
+    not_supported("INSERT OVERWRITE DIRECTORY without USING, which is Hive's form");
+  insert.format = to_lower(cursor.path().back());
+  if (cursor.accept("OPTIONS")) {
+    for (auto& [key, value] : cursor.parenthesised_list(source_option)) insert.options[key] = value;
+  }
+  const auto option = insert.options.extract("path");
+  if (has_path != option.empty())
+    cursor.reject(0, "", "Directory path and 'path' in OPTIONS should be specified one, but not both.");
+  if (option) insert.path = option.mapped();
+  insert.query = query(cursor);
+  return insert;
+}
+
 std::optional<Statement> insert_statement(Cursor& cursor) {
   Insert insert{.overwrite = cursor.accept("OVERWRITE")};
   if (!insert.overwrite) cursor.expect("INTO");
-  if (cursor.at_any({"DIRECTORY", "LOCAL DIRECTORY"})) return std::nullopt;
+  if (insert.overwrite && cursor.at("LOCAL DIRECTORY")) return std::nullopt;
+  if (insert.overwrite && cursor.accept("DIRECTORY")) return insert_directory(cursor);
   cursor.accept("TABLE");
   insert.table = cursor.path();
   if (cursor.accept("PARTITION")) {
@@ -107,7 +125,11 @@ std::optional<Statement> query_statement(Cursor& cursor) {
   }
   if (!cursor.accept("INSERT")) return Query{scoped(query(cursor))};
   std::optional<Statement> statement = insert_statement(cursor);
-  if (statement) std::get<Insert>(*statement).query = scoped(std::get<Insert>(*statement).query);
+  if (!statement) return statement;
+  auto* const into_table = std::get_if<Insert>(&*statement);
+  ast::RelationPtr& rows =
+      into_table != nullptr ? into_table->query : std::get<InsertDirectory>(*statement).query;
+  rows = scoped(rows);
   return statement;
 }
 

@@ -65,6 +65,13 @@ struct Insert {
   ast::RelationPtr query;
   ast::ExpressionPtr replace_where;
 };
+// INSERT OVERWRITE DIRECTORY path USING format
+struct InsertDirectory {
+  std::string path;
+  std::string format;
+  Options options;
+  ast::RelationPtr query;
+};
 
 struct Assignment {
   ast::Path column;
@@ -171,9 +178,10 @@ struct Refresh {
   ast::Path table;
 };
 
-using Statement = std::variant<Query, Explain, CreateTable, CreateView, CreateDatabase, Insert, Drop,
-                               Truncate, AddColumns, RenameTable, Use, Show, Describe, Set, Reset, Cache,
-                               Uncache, Refresh, Update, Delete, Merge, CopyInto, DescribeHistory, Vacuum>;
+using Statement =
+    std::variant<Query, Explain, CreateTable, CreateView, CreateDatabase, Insert, InsertDirectory, Drop,
+                 Truncate, AddColumns, RenameTable, Use, Show, Describe, Set, Reset, Cache, Uncache, Refresh,
+                 Update, Delete, Merge, CopyInto, DescribeHistory, Vacuum>;
 
 Statement parse_statement(std::string_view text, const Conf& conf, const Parameters& parameters);
 

@@ -124,3 +124,16 @@ def test_written_rows_keep_their_weight(scenario, kind):
     assert read["input_bytes"] == pytest.approx(write["output_bytes"], rel=0.01)
     if kind == "parquet":
         assert read["shuffle_write_records"] == pytest.approx(200_000_000, rel=0.01)
+
+
+def test_sql_overwrites_a_directory_that_it_does_not_read(firedrill):
+    assert firedrill.prints("""
+        spark.sql("insert overwrite directory 'out' using csv select * from range(9)")
+        spark.sql("insert overwrite directory using csv options (path 'out', header true) select 7 as n")
+        print(spark.read.csv("out", header=True).collect())
+        for rest in ["using csv select * from csv.out", "using csv options (path 'x') select 1", "select 1"]:
+            try:
+                spark.sql("insert overwrite directory 'out' " + rest)
+            except Exception as error:
+                print(next(word for word in ["OVERWRITE.PATH", "not both", "Hive"] if word in str(error)))
+    """).splitlines() == ["[Row(n='7')]", "OVERWRITE.PATH", "not both", "Hive"]
