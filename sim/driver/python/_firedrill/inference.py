@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
-_PLAIN_TYPES: dict[type, T.DataType] = {
+PLAIN_TYPES: dict[type, T.DataType] = {
     type(None): T.NullType(),
     bool: T.BooleanType(),
     int: T.LongType(),
@@ -33,7 +33,7 @@ def is_decimal(value: object) -> bool:
 
 
 def infer_type(value: Any) -> T.DataType:
-    if (plain := _PLAIN_TYPES.get(type(value))) is not None:
+    if (plain := PLAIN_TYPES.get(type(value))) is not None:
         return plain
     if is_decimal(value):
         return T.DecimalType(38, 18)
@@ -127,6 +127,16 @@ def has_null_type(data_type: T.DataType) -> bool:
     return isinstance(data_type, T.NullType)
 
 
+def _shape(row: Any) -> tuple[Any, ...] | None:
+    """Its own names, then the class of each value."""
+    kind = type(row)
+    if kind is tuple or kind is list:
+        return (None, *map(type, row))
+    if kind is dict:
+        return (tuple(row), *map(type, row.values()))
+    return (tuple(row._names() or ()), *map(type, row)) if kind is T.Row else None
+
+
 def infer_schema(rows: Sequence[Any], names: Sequence[str]) -> T.StructType:
     """Rows that have names of their own keep them. See renamed()."""
     if not rows:
@@ -134,11 +144,11 @@ def infer_schema(rows: Sequence[Any], names: Sequence[str]) -> T.StructType:
     schema = _infer_row(rows[0], names)
     plain_shapes = set()
     for row in rows:
-        if type(row) in (tuple, list):
-            shape = tuple(map(type, row))
+        # A row adds nothing after another with the same names and plain classes.
+        if (shape := _shape(row)) is not None:
             if shape in plain_shapes:
                 continue
-            if all(kind in _PLAIN_TYPES for kind in shape):
+            if all(kind in PLAIN_TYPES for kind in shape[1:]):
                 plain_shapes.add(shape)
         schema = _merge_structs(schema, _infer_row(row, names))
     if has_null_type(schema):
@@ -187,7 +197,9 @@ def verify(values: Sequence[Any], data_type: T.DataType, nullable: bool, place: 
     accepted = _ACCEPTED_CLASSES.get(type(data_type), object)
     wants_decimals = isinstance(data_type, T.DecimalType)
     refused = bool if accepted is int else ()
-    for value in present:
+    # One value answers for its class. In the order of first sight, the first that is refused comes first.
+    classes = list(map(type, present))
+    for value in (present[classes.index(kind)] for kind in dict.fromkeys(classes)):
         is_accepted = is_decimal(value) if wants_decimals else isinstance(value, accepted)
         if not is_accepted or isinstance(value, refused):
             raise _unacceptable(value, repr(data_type), place)
@@ -207,8 +219,9 @@ def verify(values: Sequence[Any], data_type: T.DataType, nullable: bool, place: 
 
 
 def _verify_structs(values: Sequence[Any], schema: T.StructType, place: str) -> None:
-    rows: list[Any] = []
-    for value in values:
+    are_whole_tuples = set(map(type, values)) <= {tuple, T.Row} and set(map(len, values)) <= {len(schema)}
+    rows: list[Any] = list(values) if are_whole_tuples else []
+    for value in () if are_whole_tuples else values:
         if not isinstance(value, (tuple, list, dict)) and not hasattr(value, "__dict__"):
             raise _unacceptable(value, repr(schema), place)
         rows.append(schema._field_values(value, place))

@@ -115,16 +115,20 @@ class Writing:
     def _write(self, writer: wire.Writer, data_type: T.DataType, series: Any) -> None:
         is_plain = isinstance(series.dtype, numpy.dtype) and series.dtype.kind in "biuf"
         if not (is_plain and isinstance(data_type, _MACHINE_NUMBERS)):
-            values = [self._python_value(value, data_type) for value in series.tolist()]
+            values = series.tolist()
+            if not (isinstance(data_type, T.StringType) and set(map(type, values)) <= {str, type(None)}):
+                values = [self._python_value(value, data_type) for value in values]
             inference.verify(values, data_type, nullable=True)
             writer.column(data_type, values)
             return
-        nulls, numbers = series.isna().to_numpy(), series.fillna(0).to_numpy()
+        numbers = series.to_numpy()
+        if has_nulls := (nulls := numbers != numbers).any():
+            numbers = numpy.where(nulls, 0, numbers)
         with numpy.errstate(all="ignore"):
             converted = numbers.astype(wire.NUMBER_CODES[type(data_type)])
         if isinstance(data_type, T.IntegralType) and (converted != numbers).any():
             raise _unconvertible(numbers[converted != numbers][0].item(), data_type)
-        writer.buffer(nulls.tobytes() if nulls.any() else b"")
+        writer.buffer(nulls.tobytes() if has_nulls else b"")
         writer.buffer(converted.tobytes())
 
     def _python_value(self, value: Any, data_type: T.DataType) -> Any:
@@ -193,7 +197,10 @@ def records(frame: Any, zone: str | None) -> list[tuple[Any, ...]]:
             return value.to_pytimedelta()
         return value.tolist() if isinstance(value, (numpy.generic, numpy.ndarray)) else value
 
-    return list(zip(*(map(plain, series.tolist()) for _, series in frame.items()), strict=True))
+    def column(values: list[Any]) -> list[Any]:
+        return values if set(map(type, values)) <= inference.PLAIN_TYPES.keys() else list(map(plain, values))
+
+    return list(zip(*(column(series.tolist()) for _, series in frame.items()), strict=True))
 
 
 def schema_of(frame: Any) -> T.StructType:

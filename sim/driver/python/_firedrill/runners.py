@@ -5,7 +5,7 @@ from __future__ import annotations
 import collections
 import pickle
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from pyspark.errors import PySparkRuntimeError
@@ -50,7 +50,9 @@ class UnreadableResult(Exception):
     """The function succeeded, but Spark's JVM could not have unpickled what it returned."""
 
 
-def _refuse_numpy(values: Iterable[object]) -> None:
+def _refuse_numpy(values: Collection[object]) -> None:
+    if set(map(type, values)) <= inference.PLAIN_TYPES.keys():
+        return
     for value in values:
         if isinstance(value, (list, tuple, dict)):
             _refuse_numpy(value.values() if isinstance(value, dict) else value)
@@ -66,8 +68,16 @@ class _RowRunner(Runner):
     def run(self, reader: wire.Reader, schema: StructType, size: int) -> Result:
         function, values = self.function, []
         try:
-            for arguments in reader.tuples(schema, size):
-                values.append(function(*arguments))  # The rows before an error count.
+            # Not comprehensions, since the rows before an error count. Python inlines a call without a star.
+            if len(schema) == 1:
+                for only in reader.column(schema[0].dataType, size):
+                    values.append(function(only))
+            elif len(schema) == 2:
+                for first, second in reader.tuples(schema, size):
+                    values.append(function(first, second))
+            else:
+                for arguments in reader.tuples(schema, size):
+                    values.append(function(*arguments))
         except Exception as error:
             raise StoppedAtRow(len(values), wire.encode_column(self.result, values), error) from None
         if not self.details["is_strict"]:
@@ -79,7 +89,7 @@ class _RowRunner(Runner):
             inference.verify(values, self.result, nullable=True)
         except (TypeError, ValueError) as error:
             raise not_supported(f"useArrow=True with results of another type ({error})") from None
-        return size, wire.encode_rows(StructType().add("", self.result), [(value,) for value in values])
+        return size, wire.encode_rows(StructType().add("", self.result), list(zip(values)))
 
 
 class _ObjectRunner(Runner):

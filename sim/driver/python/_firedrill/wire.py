@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import _struct
 import datetime
+import gc
 from itertools import accumulate, chain, pairwise
 
 from pyspark.errors.exceptions.base import not_supported
 from pyspark.sql import types as T
+from pyspark.sql.types.row import create_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +31,15 @@ NUMBER_CODES: dict[type, Any] = {
     T.DayTimeIntervalType: "q",
     T.YearMonthIntervalType: "i",
 }
+_PLAIN_CLASSES: dict[type, type] = {
+    T.BooleanType: bool,
+    T.IntegerType: int,
+    T.LongType: int,
+    T.DoubleType: float,
+    T.StringType: str,
+}
 _TEXT_TYPES = (T.StringType, T.CharType, T.VarcharType)
+_SAMPLE_ROWS = 50_000
 _FLOAT_OVERFLOW = 2.0**128 - 2.0**103  # The least double that rounds to a float's infinity.
 
 
@@ -50,7 +60,7 @@ class Reader:
         if nulls:
             values = [None if is_null else value for value, is_null in zip(values, nulls, strict=True)]
         if isinstance(data_type, T.AtomicType) and data_type.needConversion():
-            return list(map(data_type.fromInternal, values))
+            return _each_converted(values, data_type.fromInternal)
         return values
 
     def tuples(self, schema: T.StructType, size: int) -> Iterable[tuple[Any, ...]]:
@@ -58,22 +68,33 @@ class Reader:
         return zip(*columns, strict=True) if columns else [()] * size
 
     def rows(self, schema: T.StructType, size: int) -> list[T.Row]:
-        names = schema.names
-        return [T._create_row(names, values) for values in self.tuples(schema, size)]
+        # The collector would walk the growing list again and again, and find nothing.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return create_rows(schema.names, self.tuples(schema, size))
+        finally:
+            if was_collecting:
+                gc.enable()
 
     def _values(self, data_type: T.DataType, size: int) -> list[Any]:
         if code := NUMBER_CODES.get(type(data_type)):
-            return list(self.buffer().cast(code).tolist())
+            numbers: list[Any] = self.buffer().cast(code).tolist()
+            return numbers
         if isinstance(data_type, T.StructType):
             return self.rows(data_type, size)
         if isinstance(data_type, T.DecimalType):
             from decimal import Decimal
 
             data, suffix = self.buffer(), f"E{-data_type.scale}"
-            numbers = (
-                int.from_bytes(data[at : at + 16], "little", signed=True) for at in range(0, len(data), 16)
-            )
-            return [Decimal(f"{number}{suffix}") for number in numbers]
+            if data_type.precision <= 18:
+                unscaled = data.cast("q")[::2].tolist()
+            else:
+                unscaled = [
+                    int.from_bytes(data[at : at + 16], "little", signed=True)
+                    for at in range(0, len(data), 16)
+                ]
+            return _each_converted(unscaled, lambda number: Decimal(f"{number}{suffix}"))
         if isinstance(data_type, T.CalendarIntervalType):
             raise not_supported("calendar intervals as Python values")
 
@@ -95,6 +116,15 @@ class Reader:
         return [whole[begin:end] for begin, end in spans]
 
 
+def _each_converted(values: list[Any], convert: Callable[[Any], Any]) -> list[Any]:
+    """Dates and prices repeat, and their objects never change, so rows can share them."""
+    sample = values[:_SAMPLE_ROWS]
+    if len(set(sample)) * 10 > len(sample) * 9:
+        return list(map(convert, values))
+    converted = {value: convert(value) for value in dict.fromkeys(values)}
+    return list(map(converted.__getitem__, values))
+
+
 class Writer:
     """Takes values as Spark's JVM takes them from Python: one of the wrong type becomes NULL."""
 
@@ -109,7 +139,7 @@ class Writer:
         self._parts += (len(data).to_bytes(8, "little"), data)
 
     def column(self, data_type: T.DataType, given: Sequence[Any]) -> None:
-        if isinstance(data_type, T.NullType):
+        if isinstance(data_type, T.NullType) or self._plain_column(data_type, given):
             return
         values = self._encoded(given) if isinstance(data_type, _TEXT_TYPES) else _accepted(data_type, given)
         nulls = bytes([value is None for value in values])
@@ -123,6 +153,29 @@ class Writer:
             self.fields(data_type, values)
         else:
             self._sequences(data_type, values)
+
+    def _plain_column(self, data_type: T.DataType, values: Sequence[Any]) -> bool:
+        """Writes values that are all just what the type holds, without a look at each. False for others."""
+        wanted = _PLAIN_CLASSES.get(type(data_type))
+        classes = set(map(type, values)) if wanted else set()
+        if classes - {type(None)} != {wanted}:
+            return False
+        nulls = b""
+        if type(None) in classes:
+            nulls, blank = bytes([value is None for value in values]), "" if wanted is str else 0
+            values = [blank if value is None else value for value in values]
+        if wanted is str:
+            if not (whole := "".join(values)).isascii():
+                return False
+            buffers = [_struct.pack(f"<{len(values) + 1}q", 0, *accumulate(map(len, values))), whole.encode()]
+        else:
+            try:
+                buffers = [_struct.pack(f"<{len(values)}{NUMBER_CODES[type(data_type)]}", *values)]
+            except _struct.error:  # Out of range.
+                return False
+        for data in (nulls, *buffers):
+            self.buffer(data)
+        return True
 
     def fields(self, schema: T.StructType, rows: Sequence[Any]) -> None:
         """Each row is None or has a value for each field."""

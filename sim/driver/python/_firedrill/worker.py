@@ -18,6 +18,7 @@ class _Worker:
         self._packages = settings["packages"] or sys.prefix
         self._folders = tuple(settings["user_folders"])
         self._functions: list[runners.Runner | BaseException] = []
+        self._schema: tuple[object, StructType] = None, StructType()  # The last call's, as sent and as read.
         self._clock = 0
         self._slept = 0
         self._printed: list[bytes] = []
@@ -76,9 +77,9 @@ class _Worker:
         try:
             if isinstance(runner, BaseException):
                 raise runner
-            rows, encoded = runner.run(
-                wire.Reader(payload), StructType.fromJson(message["schema"]), message["rows"]
-            )
+            if message["schema"] != self._schema[0]:
+                self._schema = message["schema"], StructType.fromJson(message["schema"])
+            rows, encoded = runner.run(wire.Reader(payload), self._schema[1], message["rows"])
         except runners.UnreadableResult as error:
             jvm_error = str(error)
         except BaseException as error:

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from itertools import repeat
+
 from _firedrill.arguments import type_error, value_error
 
 from pyspark.errors import PySparkAttributeError, PySparkRuntimeError
@@ -52,14 +54,15 @@ class Row(tuple["Any", ...]):
         return tuple.__getitem__(self, self.__fields__.index(item))
 
     def __getattr__(self, item: str) -> Any:
-        if item.startswith("__") or item not in (self._names() or ()):
+        names = self.__dict__.get("__fields__")
+        if not names or item not in names or item.startswith("__"):
             raise no_attribute(item)
-        return self[item]
+        return tuple.__getitem__(self, names.index(item))
 
     def __setattr__(self, key: str, value: object) -> None:
         if key != "__fields__":
             raise PySparkRuntimeError("[READ_ONLY] Row is read-only.", "READ_ONLY", {"object": "Row"})
-        vars(self)[key] = value
+        _set_attributes(self, {key: value})  # Rows may share theirs.
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (Row, tuple(self)) if self._names() is None else (create_row, (self.__fields__, tuple(self)))
@@ -71,10 +74,22 @@ class Row(tuple["Any", ...]):
         return f"Row({', '.join(pairs)})"
 
 
+_set_attributes = vars(Row)["__dict__"].__set__
+
+
 def create_row(names: list[str], values: Iterable[Any]) -> Row:
     row = tuple.__new__(Row, values)
     row.__dict__["__fields__"] = names
     return row
+
+
+def create_rows(names: list[str], tuples: Iterable[Iterable[Any]]) -> list[Row]:
+    """They share one dict, which would otherwise be larger than a row."""
+    rows: list[Row] = list(map(tuple.__new__, repeat(Row), tuples))
+    attributes = {"__fields__": names}
+    for row in rows:
+        _set_attributes(row, attributes)
+    return rows
 
 
 def no_attribute(name: str) -> PySparkAttributeError:
