@@ -37,15 +37,20 @@ Column map_all_rows(const Arguments& args, Function&& function) {
   }(std::index_sequence_for<In...>{});
 }
 
+// A column without values that is NULL where any argument is.
+inline Column nulls_among(const Arguments& args) {
+  Column nulls({.size = args.rows});
+  for (const Column& column : args.columns) nulls = nulls.with_nulls_of(column);
+  return nulls;
+}
+
 // For results of any type: `append(result, row)` adds one value, for each row without a NULL argument.
 template <class Append>
 Column build_rows(const Arguments& args, Append&& append) {
   ColumnBuilder result(args.result_type, args.rows);
-  for (std::int64_t row = 0; row < args.rows; ++row) {
-    bool valid = true;
-    for (const Column& column : args.columns) valid = valid && column.is_valid(row);
-    valid ? append(result, row) : result.append_null();
-  }
+  const Column nulls = nulls_among(args);
+  for (std::int64_t row = 0; row < args.rows; ++row)
+    nulls.is_valid(row) ? append(result, row) : result.append_null();
   return result.finish();
 }
 

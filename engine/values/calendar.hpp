@@ -29,7 +29,7 @@ constexpr bool is_leap_year(std::int64_t year) {
 }
 constexpr int days_in_month(std::int64_t year, int month) {
   if (month == 2) return is_leap_year(year) ? 29 : 28;
-  return month == 4 || month == 6 || month == 9 || month == 11 ? 30 : 31;
+  return 30 + ((month + month / 8) & 1);  // Long and short months take turns, but for July and August.
 }
 
 struct CivilDate {
@@ -55,7 +55,7 @@ struct CivilDate {
     return floor_div(years, 400) * 146'097 + of_era * 365 + of_era / 4 - of_era / 100 + of_year - 719'468;
   }
   [[nodiscard]] constexpr bool exists() const {
-    return month >= 1 && month <= 12 && day >= 1 && day <= days_in_month(year, month);
+    return month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= days_in_month(year, month));
   }
 };
 

@@ -5,6 +5,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/values/datetime_pattern.hpp"
+#include "engine/values/digits.hpp"
 #include "engine/values/number_text.hpp"
 
 // Parses as Java's DateTimeFormatter does when it is strict and ignores case.
@@ -264,8 +265,50 @@ std::string missing_day_message(const CivilDate& date) {
                         : fmt::format("Invalid date '{} {}'", to_upper(month_name(date.month)), date.day);
 }
 
+void DatetimePattern::find_fixed_layout() {
+  std::string layout;
+  fixed_places_.fill(-1);
+  for (const Part& part : parts_) {
+    if (part.letter == 0 && std::ranges::none_of(part.text, is_ascii_digit)) {
+      layout += part.text;
+      continue;
+    }
+    const std::size_t field = std::string_view("yMdHms").find(part.letter);
+    if (field == std::string_view::npos || part.count != (field == 0 ? 4 : 2) || fixed_places_[field] >= 0)
+      return;
+    fixed_places_[field] = static_cast<int>(layout.size());
+    layout.append(part.count, '0');
+  }
+  fixed_layout_ = std::move(layout);
+}
+
+// None also for what only the general reader takes, such as a letter in the other case.
+std::optional<std::int64_t> DatetimePattern::parse_fixed_layout(std::string_view text) const {
+  if (text.size() != fixed_layout_.size() || text.empty()) return std::nullopt;
+  for (std::size_t at = 0; at < text.size(); at += kBlockBytes) {
+    ByteBlock wanted;
+    test_block(fixed_layout_, at, [&](ByteBlock bytes) { return wanted = bytes; });
+    const auto differs = [&](ByteBlock bytes) {
+      return (bytes != wanted) & ((wanted != '0') | (bytes - '0' > 9));
+    };
+    if (test_block(text, at, differs) != 0) return std::nullopt;
+  }
+  const auto field = [&](int index, int otherwise, int skipped = 0) {
+    const int place = fixed_places_[index];
+    return place < 0 ? otherwise : static_cast<int>(read_two_digits(&text[place + skipped]));
+  };
+  const CivilDate date{
+      .year = field(0, 19) * 100 + field(0, 70, 2), .month = field(1, 1), .day = field(2, 1)};
+  const int hour = field(3, 0);
+  const int minute = field(4, 0);
+  const int second = field(5, 0);
+  if (!date.exists() || hour > 23 || minute > 59 || second > 59) return std::nullopt;
+  return date.days() * kMicrosPerDay + std::int64_t{(hour * 60 + minute) * 60 + second} * kMicrosPerSecond;
+}
+
 std::optional<DatetimePattern::Parsed> DatetimePattern::parse(std::string_view text,
                                                               std::string* reason) const {
+  if (const std::optional<std::int64_t> micros = parse_fixed_layout(text)) return Parsed{*micros};
   PatternReader reader(text);
   const bool matched = reader.read(parts_);
   std::string problem;

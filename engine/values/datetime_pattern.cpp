@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "engine/base/error.hpp"
+#include "engine/values/decimal.hpp"
+#include "engine/values/digits.hpp"
 
 // Compiling and formatting. Parsing is in datetime_parser.cpp.
 namespace firedrill {
@@ -70,47 +72,48 @@ bool is_fixed_number(const PatternPart& part) {
          (part.letter == 'D' && part.count == 3);
 }
 
-void append_padded(std::string& out, std::int64_t value, int width) {
-  const fmt::format_int digits(value);
-  if (static_cast<int>(digits.size()) < width) out.append(width - digits.size(), '0');
-  out.append(digits.data(), digits.size());
+void append_text(char*& out, std::string_view text) { out = write_text(out, text); }
+
+[[gnu::always_inline]] inline void append_padded(char*& out, std::int64_t value, int width) {
+  out = width == 2 && value < 100 ? write_two_digits(out, value) : write_digits(out, value, width);
 }
 
-void append_offset(std::string& out, const PatternPart& part, int offset) {
+void append_offset(char*& out, const PatternPart& part, int offset) {
   const bool localized = part.letter == 'O' || (part.letter == 'Z' && part.count == 4);
-  if (localized) out += "GMT";
+  if (localized) append_text(out, "GMT");
   if (offset == 0 && localized) return;
   if (offset == 0 && (part.letter == 'X' || (part.letter == 'Z' && part.count == 5)))
-    return out.push_back('Z');
+    return append_text(out, "Z");
   const int style = part.letter == 'Z' && part.count < 4 ? 2 : part.count;
   const bool colons = localized || style == 3 || style == 5;
   const int size = std::abs(offset);
-  out += offset < 0 ? '-' : '+';
+  *out++ = offset < 0 ? '-' : '+';
   append_padded(out, size / 3600, localized && style == 1 ? 1 : 2);
   const auto append_field = [&](int value) {
-    if (colons) out += ':';
+    if (colons) *out++ = ':';
     append_padded(out, value, 2);
   };
   if (style > 1 || size % 3600 != 0) append_field(size / 60 % 60);
   if ((style >= 4 || localized) && size % 60 != 0) append_field(size % 60);
 }
 
-void append_date_part(std::string& out, const PatternPart& part, std::int64_t days, const CivilDate& date,
+void append_date_part(char*& out, const PatternPart& part, std::int64_t days, const CivilDate& date,
                       bool with_era) {
-  const auto append_name = [&](std::string_view name) { out += part.count == 4 ? name : name.substr(0, 3); };
+  const auto append_name = [&](std::string_view name) {
+    append_text(out, part.count == 4 ? name : name.substr(0, 3));
+  };
   const int quarter = (date.month + 2) / 3;
   switch (part.letter) {
     case 'G':
-      out += part.count == 4 ? (date.year > 0 ? "Anno Domini" : "Before Christ")
-             : date.year > 0 ? "AD"
-                             : "BC";
+      append_text(out, part.count == 4 ? (date.year > 0 ? "Anno Domini" : "Before Christ")
+                       : date.year > 0 ? "AD"
+                                       : "BC");
       return;
     case 'y': {
       const std::int64_t year = with_era && date.year <= 0 ? 1 - date.year : date.year;
       if (part.count == 2) return append_padded(out, std::abs(year) % 100, 2);
-      if (year < 0) out += '-';
-      if (part.count >= 4 && year > 0 && static_cast<int>(fmt::format_int(year).size()) > part.count)
-        out += '+';
+      if (year < 0) *out++ = '-';
+      if (part.count >= 4 && year >= kPowersOfTen[part.count]) *out++ = '+';
       return append_padded(out, std::abs(year), part.count);
     }
     case 'M':
@@ -127,16 +130,17 @@ void append_date_part(std::string& out, const PatternPart& part, std::int64_t da
       return append_padded(out, (date.day - 1) / 7 + 1, 1);
     default:
       if (part.count <= 2) return append_padded(out, quarter, part.count);
-      out += part.count == 3 ? fmt::format("Q{}", quarter)
-                             : fmt::format("{} quarter", std::array{"1st", "2nd", "3rd", "4th"}[quarter - 1]);
+      append_text(out, part.count == 3
+                           ? fmt::format("Q{}", quarter)
+                           : fmt::format("{} quarter", std::array{"1st", "2nd", "3rd", "4th"}[quarter - 1]));
   }
 }
 
-void append_time_part(std::string& out, const PatternPart& part, std::int64_t time) {
+void append_time_part(char*& out, const PatternPart& part, std::int64_t time) {
   const std::int64_t hour = time / kMicrosPerHour;
   switch (part.letter) {
     case 'a':
-      out += hour < 12 ? "AM" : "PM";
+      append_text(out, hour < 12 ? "AM" : "PM");
       return;
     case 'H':
       return append_padded(out, hour, part.count);
@@ -152,7 +156,7 @@ void append_time_part(std::string& out, const PatternPart& part, std::int64_t ti
       return append_padded(out, time / kMicrosPerSecond % 60, part.count);
     default:
       append_padded(out, time % kMicrosPerSecond * 1000, 9);
-      out.resize(out.size() - 9 + part.count);
+      out -= 9 - part.count;
   }
 }
 
@@ -191,21 +195,30 @@ DatetimePattern::DatetimePattern(std::string_view pattern, Use use) {
   for (std::size_t at = parts_.size(); at-- > 1;) {
     if (is_fixed_number(parts_[at])) parts_[at - 1].reserved = parts_[at].reserved + parts_[at].count;
   }
+  // No field is longer than the longest id of a zone.
+  for (const Part& part : parts_) room_ += part.count == 0 ? part.text.size() : kValueTextRoom;
+  if (use == Use::Parse) find_fixed_layout();
 }
 
 std::string DatetimePattern::format(std::int64_t micros, const TimeZone& zone) const {
+  std::string text(room_, '\0');
+  text.resize(write(text.data(), micros, zone) - text.data());
+  return text;
+}
+
+char* DatetimePattern::write(char* out, std::int64_t micros, const TimeZone& zone) const {
   const int offset = zone.offset_at(micros);
   const std::int64_t local = micros + offset * kMicrosPerSecond;
   const std::int64_t days = day_of_micros(local);
+  const std::int64_t time = floor_mod(local, kMicrosPerDay);
   const CivilDate date = CivilDate::of(days);
   const bool with_era = date.year <= 0 && std::ranges::contains(parts_, 'G', &Part::letter);
-  std::string out;
   for (const Part& part : parts_) {
     switch (part.letter) {
       case 0:
       case '[':
       case ']':
-        out += part.text;
+        append_text(out, part.text);
         break;
       case 'a':
       case 'H':
@@ -215,7 +228,7 @@ std::string DatetimePattern::format(std::int64_t micros, const TimeZone& zone) c
       case 'm':
       case 's':
       case 'S':
-        append_time_part(out, part, floor_mod(local, kMicrosPerDay));
+        append_time_part(out, part, time);
         break;
       case 'X':
       case 'x':
@@ -224,10 +237,10 @@ std::string DatetimePattern::format(std::int64_t micros, const TimeZone& zone) c
         append_offset(out, part, offset);
         break;
       case 'V':
-        out += zone.id();
+        append_text(out, zone.id());
         break;
       case 'z':
-        out += zone_name(zone, micros, part.count == 4);
+        append_text(out, zone_name(zone, micros, part.count == 4));
         break;
       default:
         append_date_part(out, part, days, date, with_era);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -19,6 +20,10 @@ class DatetimePattern {
 
   // With the default zone it prints a TIMESTAMP_NTZ, or a date as days * kMicrosPerDay.
   [[nodiscard]] std::string format(std::int64_t micros, const TimeZone& zone = {}) const;
+
+  // The same in place, where there are room() bytes. Returns the end.
+  char* write(char* out, std::int64_t micros, const TimeZone& zone) const;
+  [[nodiscard]] std::size_t room() const { return room_; }
 
   struct Parsed {
     std::int64_t local_micros = 0;
@@ -41,7 +46,14 @@ class DatetimePattern {
   };
 
  private:
+  void find_fixed_layout();
+  [[nodiscard]] std::optional<std::int64_t> parse_fixed_layout(std::string_view text) const;
+
   std::vector<Part> parts_;
+  std::size_t room_ = 0;
+  // Of a pattern such as "dd/MM/yyyy HH:mm": its text with a 0 for each digit. Empty for any other.
+  std::string fixed_layout_;
+  std::array<int, 6> fixed_places_{};  // Where the year, month, day, hour, minute and second are, or -1.
 };
 
 std::string_view month_name(int month);                  // From 1.

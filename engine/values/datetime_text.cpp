@@ -1,9 +1,7 @@
 #include "engine/values/datetime_text.hpp"
 
-#include <fmt/compile.h>
-#include <fmt/format.h>
-
 #include "engine/base/text.hpp"
+#include "engine/values/digits.hpp"
 #include "engine/values/number_text.hpp"
 
 namespace firedrill {
@@ -64,6 +62,34 @@ class DatetimeScanner {
   std::string_view rest_;
 };
 
+constexpr std::size_t kFullDateSize = 10;
+constexpr std::size_t kFullTimeSize = 8;
+
+// Nearly every date is "2024-03-05". None for any other text, which the scanner then reads.
+[[gnu::always_inline]] inline std::optional<std::int64_t> read_full_date(const char* text) {
+  const unsigned century = read_two_digits(text);
+  const unsigned year = read_two_digits(text + 2);
+  const CivilDate date{.year = static_cast<std::int32_t>(century * 100 + year),
+                       .month = static_cast<int>(read_two_digits(text + 5)),
+                       .day = static_cast<int>(read_two_digits(text + 8))};
+  if (century > 99 || year > 99 || text[4] != '-' || text[7] != '-' || !date.exists()) return std::nullopt;
+  return date.days();
+}
+
+// The same for "2024-03-05 10:00:00", or with a T.
+std::optional<std::int64_t> read_full_timestamp(std::string_view text) {
+  if (text.size() != kFullDateSize + 1 + kFullTimeSize) return std::nullopt;
+  const std::optional<std::int64_t> days = read_full_date(text.data());
+  const char* const time = &text[kFullDateSize + 1];
+  const unsigned hour = read_two_digits(time);
+  const unsigned minute = read_two_digits(time + 3);
+  const unsigned second = read_two_digits(time + 6);
+  if (!days || (time[-1] != ' ' && time[-1] != 'T') || time[2] != ':' || time[5] != ':' || hour > 23 ||
+      minute > 59 || second > 59)
+    return std::nullopt;
+  return *days * kMicrosPerDay + std::int64_t{(hour * 60 + minute) * 60 + second} * kMicrosPerSecond;
+}
+
 struct ScannedTimestamp {
   std::int64_t local_micros = 0;
   std::optional<TimeZone> zone;
@@ -87,6 +113,8 @@ std::optional<ScannedTimestamp> scan_timestamp(std::string_view text) {
 }  // namespace
 
 std::optional<std::int32_t> parse_date(std::string_view text) {
+  if (const auto days = text.size() == kFullDateSize ? read_full_date(text.data()) : std::nullopt)
+    return static_cast<std::int32_t>(*days);
   DatetimeScanner scanner(text);
   const std::optional<std::int64_t> days = scanner.date(7);
   if (!days || *days != static_cast<std::int32_t>(*days)) return std::nullopt;
@@ -95,33 +123,52 @@ std::optional<std::int32_t> parse_date(std::string_view text) {
 }
 
 std::optional<std::int64_t> parse_timestamp(std::string_view text, const TimeZone& zone) {
+  if (const std::optional<std::int64_t> local = read_full_timestamp(text)) return zone.to_utc(*local);
   const std::optional<ScannedTimestamp> scanned = scan_timestamp(text);
   if (!scanned) return std::nullopt;
   return scanned->zone.value_or(zone).to_utc(scanned->local_micros);
 }
 
 std::optional<std::int64_t> parse_timestamp_ntz(std::string_view text, bool allow_zone) {
+  if (const std::optional<std::int64_t> local = read_full_timestamp(text)) return local;
   const std::optional<ScannedTimestamp> scanned = scan_timestamp(text);
   if (!scanned || (scanned->zone && !allow_zone)) return std::nullopt;
   return scanned->local_micros;
 }
 
-std::string date_text(std::int32_t days) {
+char* write_date(char* out, std::int32_t days) {
   const CivilDate date = CivilDate::of(days);
-  const std::string_view sign = date.year < 0 ? "-" : date.year > 9999 ? "+" : "";
-  return fmt::format(FMT_COMPILE("{}{:04}-{:02}-{:02}"), sign, std::abs(date.year), date.month, date.day);
+  if (date.year < 0 || date.year > 9999) *out++ = date.year < 0 ? '-' : '+';
+  out = write_digits(out, std::abs(date.year), 4);
+  for (const int field : {date.month, date.day}) {
+    *out = '-';
+    out = write_two_digits(out + 1, field);
+  }
+  return out;
+}
+
+char* write_timestamp(char* out, std::int64_t local_micros) {
+  const std::int64_t time = floor_mod(local_micros, kMicrosPerDay);
+  const auto seconds = static_cast<unsigned>(time / kMicrosPerSecond);
+  out = write_date(out, day_of_micros(local_micros));
+  for (const auto& [mark, field] :
+       {std::pair(' ', seconds / 3600), {':', seconds / 60 % 60}, {':', seconds % 60}}) {
+    *out = mark;
+    out = write_two_digits(out + 1, field);
+  }
+  if (time % kMicrosPerSecond == 0) return out;
+  *out = '.';
+  out = write_digits(out + 1, time % kMicrosPerSecond, 6);
+  while (out[-1] == '0') --out;
+  return out;
+}
+
+std::string date_text(std::int32_t days) {
+  return written_text([&](char* out) { return write_date(out, days); });
 }
 
 std::string timestamp_text(std::int64_t micros, const TimeZone& zone) {
-  const std::int64_t local = zone.to_local(micros);
-  const std::int64_t time = floor_mod(local, kMicrosPerDay);
-  std::string text =
-      fmt::format(FMT_COMPILE("{} {:02}:{:02}:{:02}"), date_text(day_of_micros(local)), time / kMicrosPerHour,
-                  time / kMicrosPerMinute % 60, time / kMicrosPerSecond % 60);
-  if (time % kMicrosPerSecond == 0) return text;
-  text += fmt::format(".{:06}", time % kMicrosPerSecond);
-  text.resize(text.find_last_not_of('0') + 1);
-  return text;
+  return written_text([&](char* out) { return write_timestamp(out, zone.to_local(micros)); });
 }
 
 }  // namespace firedrill

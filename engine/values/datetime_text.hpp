@@ -20,5 +20,8 @@ std::optional<std::int64_t> parse_timestamp_ntz(std::string_view text, bool allo
 std::string date_text(std::int32_t days);
 // "2024-03-05 10:00:00.25". With the default zone it prints a TIMESTAMP_NTZ.
 std::string timestamp_text(std::int64_t micros, const TimeZone& zone = {});
+// The same in place, with the room that digits.hpp names. They return the end.
+char* write_date(char* out, std::int32_t days);
+char* write_timestamp(char* out, std::int64_t local_micros);
 
 }  // namespace firedrill

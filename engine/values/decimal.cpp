@@ -1,6 +1,7 @@
 #include "engine/values/decimal.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -9,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "engine/base/text.hpp"
+#include "engine/values/digits.hpp"
 #include "engine/values/number_text.hpp"
 
 namespace firedrill {
@@ -75,7 +77,13 @@ std::optional<Int128> add_decimals(Int128 a, int a_scale, Int128 b, int b_scale,
 }
 
 std::optional<Int128> multiply_decimals(Int128 a, int a_scale, Int128 b, int b_scale, const DataType& to) {
-  if (fits_long(a) && fits_long(b)) return rescale_decimal(a * b, a_scale + b_scale, to);
+  const auto bits = [](Int128 value) {
+    const auto size = static_cast<unsigned __int128>(value < 0 ? -value : value);
+    const auto high = static_cast<std::uint64_t>(size >> 64U);
+    return high != 0 ? 64 + std::bit_width(high) : std::bit_width(static_cast<std::uint64_t>(size));
+  };
+  if ((fits_long(a) && fits_long(b)) || bits(a) + bits(b) < 127)
+    return rescale_decimal(a * b, a_scale + b_scale, to);
   return rescale_wide(WideDecimal(a) * b, a_scale + b_scale, to);
 }
 
@@ -97,7 +105,21 @@ std::optional<Int128> remainder_of_decimals(Int128 a, int a_scale, Int128 b, int
   return rescale_wide(widened(a, scale - a_scale) % widened(b, scale - b_scale), scale, to);
 }
 
-std::string decimal_text(Int128 value, int scale) { return BigDecimal::of(value, scale).text(); }
+char* write_decimal(char* out, Int128 value, int scale) {
+  constexpr int kLongDigits = 18;
+  if (!fits_precision(value, kLongDigits) || scale > kLongDigits)
+    return write_text(out, BigDecimal::of(value, scale).text());
+  const auto size = static_cast<std::uint64_t>(value < 0 ? -value : value);
+  const auto unit = static_cast<std::uint64_t>(kPowersOfTen[scale]);
+  *out = '-';
+  out = write_digits(out + (value < 0 ? 1 : 0), size / unit);
+  *out = '.';
+  return scale == 0 ? out : write_digits(out + 1, size % unit, scale);
+}
+
+std::string decimal_text(Int128 value, int scale) {
+  return written_text([&](char* out) { return write_decimal(out, value, scale); });
+}
 
 std::string java_decimal_text(Int128 value, int scale) {
   const std::string digits = fmt::to_string(value < 0 ? -value : value);
@@ -206,6 +228,8 @@ double BigDecimal::to_double() const {
 }
 
 std::optional<Int128> parse_decimal(std::string_view text, const DataType& type) {
+  if (const std::optional<ShortNumber> number = ShortNumber::parse(text))
+    return rescale_decimal(number->unscaled(), number->scale, type);
   const std::optional<BigDecimal> number = BigDecimal::parse(text);
   return number ? number->as(type) : std::nullopt;
 }

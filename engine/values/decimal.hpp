@@ -57,6 +57,8 @@ std::optional<Int128> remainder_of_decimals(Int128 a, int a_scale, Int128 b, int
 
 std::string decimal_text(Int128 value, int scale);       // Never with an exponent.
 std::string java_decimal_text(Int128 value, int scale);  // BigDecimal.toString: "1E-7".
+char* write_decimal(char* out, Int128 value,
+                    int scale);  // As decimal_text, in the room that digits.hpp names.
 double decimal_to_double(Int128 value, int scale);
 
 // A decimal number of any size: digits * 10^-scale.

@@ -8,29 +8,34 @@
 #include <limits>
 
 #include "engine/base/text.hpp"
+#include "engine/values/digits.hpp"
 
 namespace firedrill {
 namespace {
 
 template <class Real>
-std::string java_real_text(Real value) {
-  if (std::isnan(value)) return "NaN";
-  if (std::isinf(value)) return value > 0 ? "Infinity" : "-Infinity";
-  std::array<char, 48> buffer{};
-  char* const first = buffer.data();
-  const Real size = std::abs(value);
-  if (value == 0 || (size >= Real(1e-3) && size < Real(1e7))) {
-    std::string text(first, std::to_chars(first, first + buffer.size(), value, std::chars_format::fixed).ptr);
-    return text.contains('.') ? text : text + ".0";
+bool prints_without_exponent(Real value) {
+  return value == 0 || (std::abs(value) >= Real(1e-3) && std::abs(value) < Real(1e7));
+}
+
+template <class Real>
+char* write_real(char* const first, Real value) {
+  if (std::isnan(value)) return write_text(first, "NaN");
+  if (std::isinf(value)) return write_text(first, value > 0 ? "Infinity" : "-Infinity");
+  char* const limit = first + kValueTextRoom / 2;
+  if (prints_without_exponent(value)) {
+    char* const last = std::to_chars(first, limit, value, std::chars_format::fixed).ptr;
+    return static_cast<Real>(static_cast<int>(value)) == value ? write_text(last, ".0") : last;
   }
-  char* last = std::to_chars(first, first + buffer.size(), value, std::chars_format::scientific).ptr;
+  char* last = std::to_chars(first, limit, value, std::chars_format::scientific).ptr;
   // Java prints at least two digits, and the nearest two: 4.9E-324, where one digit would give 5.
   if (std::find(first, last, '.') == last)
-    last = std::to_chars(first, first + buffer.size(), value, std::chars_format::scientific, 1).ptr;
+    last = std::to_chars(first, limit, value, std::chars_format::scientific, 1).ptr;
   char* const mark = std::find(first, last, 'e');
   int exponent = 0;
   std::from_chars(mark + (mark[1] == '+' ? 2 : 1), last, exponent);
-  return std::string(first, mark) + "E" + std::to_string(exponent);
+  *mark = 'E';
+  return write_integer(mark + 1, exponent);
 }
 
 template <class Real>
@@ -70,10 +75,29 @@ std::optional<Real> parse_real(std::string_view text) {
 
 }  // namespace
 
-std::string double_text(double value) { return java_real_text(value); }
-std::string float_text(float value) { return java_real_text(value); }
+char* write_double(char* out, double value) {
+  if (!prints_without_exponent(value)) return write_real(out, value);
+  // No two numbers of 15 digits share a double, so one that gives the value back is its shortest text.
+  constexpr std::int64_t kUnit = 100'000'000;
+  const auto units = static_cast<std::int64_t>(std::rint(std::abs(value) * kUnit));
+  if (static_cast<double>(units) / kUnit != std::abs(value)) return write_real(out, value);
+  *out = '-';
+  out = write_digits(out + (std::signbit(value) ? 1 : 0), units / kUnit);
+  *out++ = '.';
+  write_digits(out, units % kUnit, 8);
+  return out + 8 - std::countl_zero((load_bytes<std::uint64_t>(out) ^ kZeroDigits) | 1U) / 8;
+}
+char* write_float(char* out, float value) { return write_real(out, value); }
+
+std::string double_text(double value) {
+  return written_text([&](char* out) { return write_double(out, value); });
+}
+std::string float_text(float value) {
+  return written_text([&](char* out) { return write_float(out, value); });
+}
 
 std::optional<std::int64_t> parse_integer(std::string_view text, bool drop_fraction) {
+  if (const auto number = ShortNumber::parse(text); number && number->scale == 0) return number->unscaled();
   text = trim(text);
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
@@ -91,7 +115,10 @@ std::optional<std::int64_t> parse_integer(std::string_view text, bool drop_fract
   return value == std::numeric_limits<std::int64_t>::min() ? std::nullopt : std::optional(-value);
 }
 
-std::optional<double> parse_double(std::string_view text) { return parse_real<double>(text); }
+std::optional<double> parse_double(std::string_view text) {
+  const std::optional<ShortNumber> number = ShortNumber::parse(text);
+  return number ? number->as_double() : parse_real<double>(text);
+}
 std::optional<float> parse_float(std::string_view text) { return parse_real<float>(text); }
 
 std::optional<bool> parse_boolean(std::string_view text) {

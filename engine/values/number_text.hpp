@@ -10,6 +10,9 @@ namespace firedrill {
 
 std::string double_text(double value);  // "1.0", "1.0E7", "NaN", "-Infinity"
 std::string float_text(float value);
+// The same in place, with the room that digits.hpp names. They return the end.
+char* write_double(char* out, double value);
+char* write_float(char* out, float value);
 
 // The parsers skip spaces and control characters at both ends.
 // With `drop_fraction`, "1.9" is 1, as in a cast with ANSI off.

@@ -45,9 +45,10 @@ class Matcher {
  private:
   Regex regex_;
   std::shared_ptr<void> match_;
-  const std::size_t* bounds_;
+  std::size_t* bounds_;
   std::string_view text_;
   std::size_t next_ = 0;
+  bool is_ascii_ = false;  // And the pattern has a form for such text.
 };
 
 }  // namespace firedrill

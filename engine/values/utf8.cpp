@@ -36,6 +36,7 @@ std::size_t offset(std::string_view text, std::int64_t characters) {
 }
 
 bool is_valid(std::string_view text) {
+  if (is_ascii(text)) return true;
   utf8proc_int32_t code_point = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::ptrdiff_t size = read_code_point(text, at, code_point);

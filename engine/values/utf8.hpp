@@ -5,14 +5,19 @@
 #include <string>
 #include <string_view>
 
+#include "engine/values/text_scan.hpp"
+
 // Strings by code point. As in Spark, a character's first byte alone says how long it is, so text that is
 // not valid UTF-8 is still safe to walk.
 namespace firedrill::utf8 {
 
 inline bool is_ascii(std::string_view text) {
-  unsigned char bits = 0;
-  for (const char c : text) bits |= static_cast<unsigned char>(c);
-  return bits < 0x80;
+  if (text.size() < kBlockBytes)
+    return test_block(text, 0, [](ByteBlock bytes) { return bytes >= 0x80; }) == 0;
+  auto bits = load_bytes<ByteBlock>(text.data() + text.size() - kBlockBytes);
+  for (std::size_t at = 0; at + kBlockBytes < text.size(); at += kBlockBytes)
+    bits |= load_bytes<ByteBlock>(text.data() + at);
+  return verdict_bits(bits >= 0x80) == 0;
 }
 
 // The offset of the character after the one at `at`.

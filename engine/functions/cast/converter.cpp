@@ -101,6 +101,7 @@ class Conversion {
   [[nodiscard]] Column floating_to_integer() const {
     const double most = std::ldexp(1.0, 8 * to_.fixed_width() - 1);
     const auto truncate = [&](double value) -> MaybeLong {
+      if (std::abs(value) < most - 1) return static_cast<std::int64_t>(value);
       if (!wraps() && !(std::floor(value) <= most - 1 && std::ceil(value) >= -most)) return std::nullopt;
       return to_.is(Long) ? saturate<std::int64_t>(value) : saturate<std::int32_t>(value);
     };
@@ -121,12 +122,19 @@ class Conversion {
     const int scale = from_.is(Decimal) ? from_.scale() : seconds ? 6 : 0;
     const std::int64_t unit = from_.is_ansi_interval() && !seconds ? interval_unit(from_.end_field()) : 1;
     const Column unscaled =
-        from_.is(Decimal)
-            ? values_
-            : map_values<std::int64_t>(as_longs(values_), DataType::decimal(38, scale),
-                                       [unit](std::int64_t value) { return Int128{value / unit}; });
-    if (from_.is(Decimal) && scale == to_.scale() && from_.precision() <= to_.precision())
-      return values_.with_type(to_);
+        from_.is(Decimal) ? values_
+        : unit == 1 ? map_values<std::int64_t>(as_longs(values_), DataType::decimal(38, scale),
+                                               [](std::int64_t value) { return Int128{value}; })
+                    : map_values<std::int64_t>(as_longs(values_), DataType::decimal(38, scale),
+                                               [unit](std::int64_t value) { return Int128{value / unit}; });
+    // A type with room for every value needs no test.
+    const int whole_digits = decimal_type_for(from_).precision() - scale;
+    if (from_.is_numeric() && scale <= to_.scale() && whole_digits <= to_.precision() - to_.scale()) {
+      if (scale == to_.scale()) return unscaled.with_type(to_);
+      return map_values<Int128>(unscaled, to_, [factor = kPowersOfTen[to_.scale() - scale]](Int128 value) {
+        return value * factor;
+      });
+    }
     return convert_rows<Int128>(
         unscaled, to_, [&](Int128 value) { return rescale_decimal(value, scale, to_); },
         [&](std::int64_t row) {

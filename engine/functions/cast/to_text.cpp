@@ -2,14 +2,47 @@
 #include <fmt/ranges.h>
 
 #include "engine/column/builder.hpp"
+#include "engine/functions/cast/convert_rows.hpp"
 #include "engine/functions/cast/converter.hpp"
+#include "engine/functions/text_columns.hpp"
 #include "engine/values/datetime_text.hpp"
 #include "engine/values/decimal.hpp"
+#include "engine/values/digits.hpp"
 #include "engine/values/interval_text.hpp"
 #include "engine/values/number_text.hpp"
 
 namespace firedrill {
 namespace {
+
+// Calls `visit(T{}, write)` if values of the type have a function `write(out, value)` that spells them in
+// place, and tells whether they do.
+template <class Visit>
+bool with_writer(const DataType& type, TextStyle style, const TimeZone& zone, const Visit& visit) {
+  using enum TypeKind;
+  constexpr int kLargestPlainScale = 6;  // Past it, Java may give a decimal an exponent.
+  if (type.is_integral()) {
+    with_integer_type(type, [&]<class T>(T tag) {
+      visit(tag, [](char* out, T value) { return write_integer(out, value); });
+    });
+  } else if (type.is(Boolean)) {
+    visit(std::uint8_t{},
+          [](char* out, std::uint8_t value) { return write_text(out, value != 0 ? "true" : "false"); });
+  } else if (type.is_floating()) {
+    type.is(Float) ? visit(float{}, write_float) : visit(double{}, write_double);
+  } else if (type.is(Decimal) && (style != TextStyle::LegacyCast || type.scale() <= kLargestPlainScale)) {
+    visit(Int128{},
+          [scale = type.scale()](char* out, Int128 value) { return write_decimal(out, value, scale); });
+  } else if (type.is(Date)) {
+    visit(std::int32_t{}, write_date);
+  } else if (type.is_datetime()) {
+    visit(std::int64_t{}, [clock = type.is(Timestamp) ? zone : TimeZone()](char* out, std::int64_t micros) {
+      return write_timestamp(out, clock.to_local(micros));
+    });
+  } else {
+    return false;
+  }
+  return true;
+}
 
 struct ValueWriter {
   TextStyle style;
@@ -19,10 +52,10 @@ struct ValueWriter {
   void write(const Column& values, std::int64_t row) const {
     if (values.is_null(row)) return out.append_bytes(style == TextStyle::Show ? "NULL" : "null");
     if (values.type().is_nested()) return write_nested(values, row);
-    if (values.type().is_integral()) {
-      const fmt::format_int digits(values.integer(row));
-      return out.append_bytes({digits.data(), digits.size()});
-    }
+    const auto write_value = [&]<class T>(T /*tag*/, const auto& write) {
+      out.append_written(kValueTextRoom, [&](char* first) { return write(first, values.at<T>(row)); });
+    };
+    if (with_writer(values.type(), style, zone, write_value)) return;
     out.append_bytes(plain_text(values, row));
   }
 
@@ -43,21 +76,8 @@ struct ValueWriter {
   [[nodiscard]] std::string plain_text(const Column& values, std::int64_t row) const {
     using enum TypeKind;
     switch (values.type().kind()) {
-      case Boolean:
-        return values.at<bool>(row) ? "true" : "false";
-      case Float:
-        return float_text(values.at<float>(row));
-      case Double:
-        return double_text(values.at<double>(row));
       case Decimal:
-        return (style == TextStyle::LegacyCast ? java_decimal_text : decimal_text)(values.at<Int128>(row),
-                                                                                   values.type().scale());
-      case Date:
-        return date_text(values.at<std::int32_t>(row));
-      case Timestamp:
-        return timestamp_text(values.at<std::int64_t>(row), zone);
-      case TimestampNtz:
-        return timestamp_text(values.at<std::int64_t>(row));
+        return java_decimal_text(values.at<Int128>(row), values.type().scale());
       case YearMonthInterval:
       case DayTimeInterval:
         return ansi_interval_text(values.integer(row), values.type());
@@ -75,6 +95,11 @@ struct ValueWriter {
 }  // namespace
 
 Column to_text(const Column& values, TextStyle style, const TimeZone& zone) {
+  Column texts;
+  const auto spell = [&]<class T>(T /*tag*/, const auto& write) {
+    texts = spell_values<T>(values, kValueTextRoom, write);
+  };
+  if (style != TextStyle::Show && with_writer(values.type(), style, zone, spell)) return texts;
   ColumnBuilder out(TypeKind::String, values.size());
   const ValueWriter writer{.style = style, .zone = zone, .out = out};
   for (std::int64_t row = 0; row < values.size(); ++row) {

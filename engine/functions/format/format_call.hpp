@@ -5,6 +5,7 @@
 
 #include "engine/functions/registry.hpp"
 #include "engine/io/text/parse_mode.hpp"
+#include "engine/values/text_buffer.hpp"
 
 // What the JSON and CSV functions share.
 namespace firedrill::formats {
@@ -38,11 +39,11 @@ ExprPtr writing_call(const CallSite& site, const Options& options, Writer writer
     auto& own = std::any_cast<Writer&>(args.state);
     load(own, args[0].with_type(type));
     ColumnBuilder texts(TypeKind::String, args.rows);
-    std::string text;
+    TextBuffer text;
     for (std::int64_t row = 0; row < args.rows; ++row) {
       text.clear();
       if (args[0].is_valid(row)) own.write_row(row, text);
-      args[0].is_valid(row) ? texts.append(text) : texts.append_null();
+      args[0].is_valid(row) ? texts.append(text.view()) : texts.append_null();
     }
     return texts.finish();
   };

@@ -90,7 +90,8 @@ bool follow(JsonCursor& cursor, Steps steps, MatchStyle style, Matches& out) {
     matched = follow_wildcard(cursor, rest, style, out);
   } else if (step.kind == StepKind::Name) {
     cursor.for_each_field([&](std::string_view name) {
-      if (matched || name != step.name || cursor.peek() == JsonKind::Null) return void(cursor.skip());
+      if (matched || !same_text(name, step.name) || cursor.peek() == JsonKind::Null)
+        return void(cursor.skip());
       matched = follow(cursor, rest, style, out);
     });
   } else {

@@ -131,12 +131,12 @@ OutputFormat prepare_csv_write(const Schema& schema, const Options& given, const
   const CsvOptions options(given, conf, CsvOptions::Use::Write);
   const std::string line_end = options.line_separator.empty() ? "\n" : options.line_separator;
   CsvWriter writer(options);
-  std::string header;
+  TextBuffer header;
   if (options.header) {
     writer.write_header(schema, header);
     header += line_end;
   }
-  const auto write_lines = [writer, line_end](const Batch& rows, std::string& lines) mutable {
+  const auto write_lines = [writer, line_end](const Batch& rows, TextBuffer& lines) mutable {
     writer.load(rows.columns);
     for (std::int64_t row = 0; row < rows.rows; ++row) {
       const std::size_t before = lines.size();
@@ -150,7 +150,7 @@ OutputFormat prepare_csv_write(const Schema& schema, const Options& given, const
     fail(ErrorClass::IllegalArgument, "INVALID_PARAMETER_VALUE.EXTENSION",
          fmt::format("Invalid extension: {}. It must be exactly 3 letters.", backquoted(extension)));
   }
-  return text_output("." + extension, given, options.charset, std::move(header), write_lines);
+  return text_output("." + extension, given, options.charset, std::string(header.view()), write_lines);
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ void CsvParser::parse(std::string_view record) {
   for (std::size_t field = 0; field < positions_.size(); ++field) {
     ColumnBuilder& values = rows_.child(field);
     const std::size_t position = positions_[field];
-    if (position >= texts.size() || texts[position] == options_.null_value) {
+    if (position >= texts.size() || same_text(texts[position], options_.null_value)) {
       values.append_null();
     } else if (!append_value(texts[position], values)) {
       values.append_null();

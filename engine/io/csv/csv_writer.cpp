@@ -1,5 +1,7 @@
 #include "engine/io/csv/csv_writer.hpp"
 
+#include "engine/functions/text_columns.hpp"
+
 namespace firedrill {
 
 CsvWriter::CsvWriter(CsvOptions options) : options_(std::move(options)) {
@@ -9,7 +11,7 @@ CsvWriter::CsvWriter(CsvOptions options) : options_(std::move(options)) {
   if (options_.comment == '\0') options_.comment = '#';  // Spark's writer guards it even when none is set.
 }
 
-void CsvWriter::write_header(const Schema& schema, std::string& out) const {
+void CsvWriter::write_header(const Schema& schema, TextBuffer& out) const {
   for (std::size_t index = 0; index < schema.size(); ++index) {
     if (index > 0) out += options_.separator;
     write_value(schema[index].name, index == 0, out);
@@ -18,7 +20,15 @@ void CsvWriter::write_header(const Schema& schema, std::string& out) const {
 
 void CsvWriter::load(std::span<const Column> columns) {
   texts_.clear();
-  for (const Column& column : columns) texts_.push_back(texts_of(column));
+  const auto is_special = [&](ByteBlock bytes) {
+    return is_byte('\n')(bytes) | is_byte('\r')(bytes) | is_byte(options_.separator[0])(bytes) |
+           is_byte(options_.quote)(bytes);
+  };
+  for (const Column& column : columns) {
+    const Column texts = texts_of(column);
+    const std::string_view bytes = all_bytes(texts);
+    texts_.push_back({texts, options_.quote_all || find_byte(bytes, 0, is_special) < bytes.size()});
+  }
 }
 
 // Only to_csv takes nested values. They look as in a cast to string, but a NULL inside is the null value.
@@ -52,16 +62,21 @@ Column CsvWriter::texts_of(const Column& values) {
   return texts.finish();
 }
 
-void CsvWriter::write_row(std::int64_t row, std::string& out) const {
-  for (std::size_t index = 0; index < texts_.size(); ++index) {
-    if (index > 0) out += options_.separator;
-    if (texts_[index].is_valid(row)) {
-      write_value(texts_[index].text(row), index == 0, out);
+void CsvWriter::write_row(std::int64_t row, TextBuffer& out) const {
+  bool is_first = true;
+  for (const auto& [values, may_need_quotes] : texts_) {
+    if (!is_first) options_.separator.size() == 1 ? out += options_.separator[0] : out += options_.separator;
+    if (values.is_valid(row)) {
+      const std::string_view text = values.text(row);
+      const bool stands_as_it_is = !may_need_quotes && !text.empty() && !is_csv_space(text.front()) &&
+                                   !is_csv_space(text.back()) && text.front() != options_.comment;
+      stands_as_it_is ? void(out += text) : write_value(text, is_first, out);
     } else if (!options_.null_value.empty()) {
-      write_value(options_.null_value, index == 0, out);
+      write_value(options_.null_value, is_first, out);
     } else if (options_.quote_all) {
-      out.append(2, options_.quote);
+      (out += options_.quote) += options_.quote;
     }
+    is_first = false;
   }
 }
 
@@ -77,7 +92,7 @@ bool CsvWriter::needs_quotes(std::string_view text, bool is_first) const {
   return false;
 }
 
-void CsvWriter::write_value(std::string_view text, bool is_first, std::string& out) const {
+void CsvWriter::write_value(std::string_view text, bool is_first, TextBuffer& out) const {
   while (options_.trim_leading && !text.empty() && is_csv_space(text.front())) text.remove_prefix(1);
   while (options_.trim_trailing && !text.empty() && is_csv_space(text.back())) text.remove_suffix(1);
   if (text.empty()) {

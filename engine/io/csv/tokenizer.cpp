@@ -12,21 +12,9 @@ namespace {
 
 constexpr int kNoLineEnd = 256;
 
-// Values are short, so looking at eight bytes at a time in line beats a call of memchr.
 const char* find_either(const char* at, const char* end, char first, char second) {
-  constexpr std::uint64_t kOnes = 0x0101'0101'0101'0101;
-  const auto matches = [](std::uint64_t word, char wanted) {
-    word ^= kOnes * static_cast<unsigned char>(wanted);
-    return (word - kOnes) & ~word & (kOnes << 7U);
-  };
-  static_assert(std::endian::native == std::endian::little);
-  for (std::uint64_t word = 0; end - at >= 8; at += 8) {
-    std::memcpy(&word, at, 8);
-    const std::uint64_t found = matches(word, first) | matches(word, second);
-    if (found != 0) return at + std::countr_zero(found) / 8;
-  }
-  while (at != end && *at != first && *at != second) ++at;
-  return at;
+  return at + find_byte({at, end}, 0,
+                        [=](ByteBlock bytes) { return is_byte(first)(bytes) | is_byte(second)(bytes); });
 }
 
 [[noreturn]] void fail_over_limit(std::string_view option, std::size_t limit) {
@@ -38,8 +26,36 @@ const char* find_either(const char* at, const char* end, char first, char second
 }  // namespace
 
 std::span<const std::string_view> CsvTokenizer::split(std::string_view record, std::size_t most) {
+  if (const std::optional<std::size_t> count = split_plain(record, most))
+    return {plain_values_.data(), *count};
   read_values(record, kNoLineEnd, most);
   return values_;
+}
+
+// For the common record, whose separators are all that matters. Gives the number of values, or none if a
+// quote or an option may have a say.
+inline std::optional<std::size_t> CsvTokenizer::split_plain(std::string_view record, std::size_t most) {
+  if (options_.separator.size() != 1 || options_.trim_leading || options_.trim_trailing ||
+      record.size() > options_.max_characters)
+    return std::nullopt;
+  std::size_t count = 0;
+  std::size_t start = 0;
+  const auto end_value = [&](std::size_t end) {
+    plain_values_[count++] =
+        end == start ? options_.null_value : std::string_view(record.data() + start, end - start);
+    start = end + 1;
+  };
+  std::size_t at = 0;
+  do {
+    if (plain_values_.size() <= count + kBlockBytes) plain_values_.resize(2 * (count + kBlockBytes));
+    if (test_block(record, at, is_byte(options_.quote)) != 0) return std::nullopt;
+    for (unsigned ends = test_block(record, at, is_byte(options_.separator[0])); ends != 0; ends &= ends - 1)
+      end_value(at + std::countr_zero(ends));
+    at += kBlockBytes;
+  } while (at < record.size() && count < most);
+  end_value(record.size());
+  count = std::min(count, most);
+  return count > options_.max_columns ? std::nullopt : std::optional(count);
 }
 
 std::size_t CsvTokenizer::measure(std::string_view text, char line_end) {

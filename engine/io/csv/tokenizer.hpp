@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,7 @@ class CsvTokenizer {
   std::size_t measure(std::string_view text, char line_end);
 
  private:
+  std::optional<std::size_t> split_plain(std::string_view record, std::size_t most);
   void read_values(std::string_view text, int line_end, std::size_t most);
   [[nodiscard]] bool at_separator(const char* at) const;
   [[nodiscard]] bool at_value_end(const char* at) const {
@@ -40,6 +42,7 @@ class CsvTokenizer {
   const char* end_ = nullptr;
   int line_end_ = 0;  // A character, or a number that none has.
   std::vector<std::string_view> values_;
+  std::vector<std::string_view> plain_values_;  // Longer than what it holds.
   std::deque<std::string> unescaped_;
 };
 

@@ -13,13 +13,6 @@ namespace {
 constexpr std::string_view kNonNumericNumbers[] = {"NaN",  "Infinity",  "+Infinity",
                                                    "+INF", "-Infinity", "-INF"};
 
-// Bytes that need no second look inside a string.
-constexpr auto kPlainInString = [] {
-  std::array<bool, 256> plain{};
-  for (int byte = ' '; byte < 0x80; ++byte) plain[byte] = byte != '"' && byte != '\'' && byte != '\\';
-  return plain;
-}();
-
 bool is_name_character(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
          std::string_view("_$@#*+-").contains(letter) || static_cast<unsigned char>(letter) >= 0x80;
@@ -72,30 +65,21 @@ bool JsonCursor::accept(std::string_view word) {
   return true;
 }
 
-std::string_view JsonCursor::read_name() {
-  std::string_view name;
-  if (const char mark = next_mark(); mark == '"' || mark == '\'') {
-    name = read_string();
-  } else {
-    const char* const begin = at_;
-    while (syntax_.unquoted_names && at_ != end_ && is_name_character(*at_)) ++at_;
-    if (at_ == begin) throw JsonSyntaxError("a field has no name in quotes");
-    name = {begin, at_};
-  }
-  if (next_mark() != ':') throw JsonSyntaxError("a colon is missing");
-  ++at_;
-  return name;
+std::string_view JsonCursor::read_unquoted_name() {
+  const char* const begin = at_;
+  while (syntax_.unquoted_names && at_ != end_ && is_name_character(*at_)) ++at_;
+  if (at_ == begin) throw JsonSyntaxError("a field has no name in quotes");
+  return {begin, at_};
 }
 
-std::string_view JsonCursor::read_string() {
+std::string_view JsonCursor::read_any_string() {
   const char quote = *at_++;
   if (quote == '\'' && !syntax_.single_quotes) throw JsonSyntaxError("a string is in single quotes");
   const char* run = at_;  // Of bytes that stand for themselves.
   bool has_escapes = false;
   bool is_ascii = true;
   while (true) {
-    const char* at = at_;
-    while (at != end_ && kPlainInString[static_cast<unsigned char>(*at)]) ++at;
+    const char* const at = skip_plain_text(at_);
     if (at == end_) throw JsonSyntaxError("a string is not closed");
     at_ = at + 1;
     if (*at == quote) break;
@@ -149,8 +133,7 @@ char32_t JsonCursor::read_hex_unit() {
 }
 
 inline bool JsonCursor::skip_digits() {
-  const char* at = at_;
-  while (at != end_ && is_ascii_digit(*at)) ++at;
+  const char* const at = find(at_, [](ByteBlock bytes) { return bytes - '0' > 9; });
   return std::exchange(at_, at) != at;
 }
 
@@ -168,6 +151,7 @@ JsonNumber JsonCursor::read_number() {
   if (*digits == '0' && at_ - digits > 1 && !syntax_.leading_zeros)
     throw JsonSyntaxError("a number has a leading zero");
   const char* const after_integer = at_;
+  if (at_ != end_ && *at_ == ',' && depth_ > 0) return {{begin, at_}, true};
   if (accept(".") && !skip_digits()) throw JsonSyntaxError("a number ends in a point");
   if (accept("e") || accept("E")) {
     if (!accept("+")) accept("-");

@@ -5,8 +5,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "engine/io/options.hpp"
+#include "engine/values/text_scan.hpp"
 
 namespace firedrill {
 
@@ -48,7 +50,7 @@ class JsonCursor {
   static constexpr int kMaxDepth = 1000;  // Jackson's.
 
   JsonCursor(std::string_view text, JsonSyntax syntax)
-      : at_(text.data()), end_(at_ + text.size()), syntax_(syntax) {}
+      : begin_(text.data()), at_(begin_), end_(at_ + text.size()), syntax_(syntax) {}
 
   bool at_end() { return !skip_blanks(); }
   JsonKind peek();  // At the next value, which one of the methods below must then consume.
@@ -68,19 +70,30 @@ class JsonCursor {
   std::string_view skip();  // Any value. Gives its text as it stands.
 
  private:
-  bool skip_blanks() {
-    return (at_ != end_ && *at_ > '/') || (at_ != end_ && *at_ == '"') || skip_some_blanks();
-  }
+  bool skip_blanks() { return (at_ != end_ && *at_ > ' ' && *at_ != '/') || skip_some_blanks(); }
   bool skip_some_blanks();
   char next_mark();
   bool enter(char closer);
   bool advance(char closer);
   bool accept(std::string_view word);
   std::string_view read_name();
+  std::string_view read_unquoted_name();
+  std::string_view read_any_string();
+  template <class Test>
+  const char* find(const char* from, const Test& test) const {
+    return begin_ + find_byte({begin_, end_}, from - begin_, test);
+  }
+  // Past the bytes that need no second look inside a string.
+  const char* skip_plain_text(const char* from) const {
+    return find(from, [](ByteBlock bytes) {
+      return (bytes - ' ' >= 0x60) | (bytes == '"') | (bytes == '\'') | (bytes == '\\');
+    });
+  }
   void read_escape();
   char32_t read_hex_unit();
   bool skip_digits();
 
+  const char* begin_;
   const char* at_;
   const char* end_;
   JsonSyntax syntax_;
@@ -110,6 +123,20 @@ inline JsonKind JsonCursor::peek() {
     default:
       return JsonKind::Number;
   }
+}
+
+inline std::string_view JsonCursor::read_string() {
+  const char* const last = skip_plain_text(at_ + 1);
+  if (*at_ != '"' || last == end_ || *last != '"') return read_any_string();
+  return {std::exchange(at_, last + 1) + 1, last};
+}
+
+inline std::string_view JsonCursor::read_name() {
+  const char mark = next_mark();
+  const std::string_view name = mark == '"' || mark == '\'' ? read_string() : read_unquoted_name();
+  if (next_mark() != ':') throw JsonSyntaxError("a colon is missing");
+  ++at_;
+  return name;
 }
 
 inline bool JsonCursor::enter(char closer) {

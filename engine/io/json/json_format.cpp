@@ -54,7 +54,7 @@ OutputFormat prepare_json_write(const Schema& schema, const Options& options, co
   const std::string separator = line_separator_option(options);
   const auto write_lines = [writer = JsonWriter(options, conf), type = DataType::struct_of(schema),
                             line_end = separator.empty() ? "\n" : separator](const Batch& rows,
-                                                                             std::string& lines) mutable {
+                                                                             TextBuffer& lines) mutable {
     writer.load(Column::of_fields(type, rows.columns, rows.rows));
     for (std::int64_t row = 0; row < rows.rows; ++row) {
       writer.write_row(row, lines);

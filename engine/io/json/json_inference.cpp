@@ -9,6 +9,15 @@
 namespace firedrill {
 namespace {
 
+// The first field of that name, if there is one; else any other, or the end.
+Schema::const_iterator find_sorted_field(const Schema& fields, std::string_view name) {
+  constexpr std::size_t kFewFields = 24;  // Among which lengths alone rule out most.
+  if (fields.size() <= kFewFields)
+    return std::ranges::find_if(fields, [&](const Field& known) { return same_text(known.name, name); });
+  return std::ranges::lower_bound(fields, name, {},
+                                  [](const Field& known) -> std::string_view { return known.name; });
+}
+
 bool differ_only_in_case(const Field& a, const Field& b) {
   return equals_ignoring_case(a.name, b.name) && tightest_type(a.type, b.type, /*ansi=*/false).has_value();
 }
@@ -113,10 +122,9 @@ bool JsonTypeLearner::fits(JsonCursor& cursor, const DataType& type) {
     const Schema& fields = type.fields();
     std::bitset<512> seen;  // A name that comes twice makes two fields.
     cursor.for_each_field([&](std::string_view name) {
-      const auto field = std::ranges::lower_bound(
-          fields, name, {}, [](const Field& known) -> std::string_view { return known.name; });
+      const auto field = find_sorted_field(fields, name);
       const std::size_t bit = (field - fields.begin()) % seen.size();
-      const bool is_known = field != fields.end() && field->name == name && !seen[bit];
+      const bool is_known = field != fields.end() && same_text(field->name, name) && !seen[bit];
       is_known ? void(seen.set(bit)) : void(cursor.skip());
       all_fit = is_known && fits(cursor, field->type) && all_fit;
     });

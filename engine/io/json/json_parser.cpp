@@ -21,7 +21,8 @@ JsonParser::FieldFinder::FieldFinder(const DataType& type) {
 }
 
 inline std::optional<std::size_t> JsonParser::FieldFinder::find(std::string_view name, std::size_t ordinal) {
-  if (ordinal < last_order_.size() && last_order_[ordinal].first == name) return last_order_[ordinal].second;
+  if (ordinal < last_order_.size() && same_text(last_order_[ordinal].first, name))
+    return last_order_[ordinal].second;
   const auto found = by_name_.find(name);
   if (ordinal >= last_order_.size()) last_order_.emplace_back();
   last_order_[ordinal].first = name;

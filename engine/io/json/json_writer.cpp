@@ -4,17 +4,32 @@
 #include <fmt/format.h>
 
 #include "engine/functions/cast/cast.hpp"
+#include "engine/functions/text_columns.hpp"
 #include "engine/values/number_text.hpp"
 
 namespace firedrill {
+namespace {
+
+std::size_t find_json_escape(std::string_view text) {
+  return find_byte(text, 0, [](ByteBlock bytes) { return (bytes < ' ') | (bytes == '"') | (bytes == '\\'); });
+}
+
+void append_json_string(std::string_view text, TextBuffer& out) {
+  std::string quoted;
+  write_json_string(text, quoted);
+  out += quoted;
+}
+
+void start_json_line(int depth, TextBuffer& out) { (out += '\n') += std::string(2UZ * depth, ' '); }
+
+}  // namespace
 
 void write_json_string(std::string_view text, std::string& out) {
   constexpr std::string_view kMeanings = "\"\\\b\f\n\r\t";
   constexpr std::string_view kLetters = "\"\\bfnrt";
-  const auto needs_escape = [](unsigned char byte) { return byte < ' ' || byte == '"' || byte == '\\'; };
   out += '"';
   while (true) {
-    const std::size_t plain = std::ranges::find_if(text, needs_escape) - text.begin();
+    const std::size_t plain = find_json_escape(text);
     out += text.substr(0, plain);
     if (plain == text.size()) break;
     const std::size_t found = kMeanings.find(text[plain]);
@@ -91,11 +106,24 @@ JsonWriter::Node JsonWriter::spell(const Column& values) {
     }
   } else if (!type.is(TypeKind::Binary) && !type.is(TypeKind::Null)) {
     node.texts = formats_.texts(values);
+    node.may_need_escapes = find_json_escape(all_bytes(node.texts)) < all_bytes(node.texts).size();
   }
   return node;
 }
 
-void JsonWriter::write(const Node& node, std::int64_t row, int depth, std::string& out) const {
+inline void JsonWriter::write_plain(const Node& node, std::int64_t row, TextBuffer& out) {
+  const DataType& type = node.values.type();
+  const std::string_view text = node.texts.text(row);
+  if (type.is(TypeKind::Boolean) || (type.is_numeric() && is_ascii_digit(text.back()))) {
+    out += text;
+  } else if (node.may_need_escapes) {
+    append_json_string(text, out);
+  } else {
+    ((out += '"') += text) += '"';
+  }
+}
+
+void JsonWriter::write(const Node& node, std::int64_t row, int depth, TextBuffer& out) const {
   const DataType& type = node.values.type();
   if (node.values.is_null(row)) {
     out += "null";
@@ -104,16 +132,13 @@ void JsonWriter::write(const Node& node, std::int64_t row, int depth, std::strin
   } else if (type.is_nested()) {
     write_object(node, row, depth, out);
   } else if (type.is(TypeKind::Binary)) {
-    write_json_string(arrow::util::base64_encode(node.values.text(row)), out);
-  } else if (const std::string_view text = node.texts.text(row);
-             type.is(TypeKind::Boolean) || (type.is_numeric() && is_ascii_digit(text.back()))) {
-    out += text;
+    append_json_string(arrow::util::base64_encode(node.values.text(row)), out);
   } else {
-    write_json_string(text, out);
+    write_plain(node, row, out);
   }
 }
 
-void JsonWriter::write_array(const Node& node, std::int64_t row, int depth, std::string& out) const {
+void JsonWriter::write_array(const Node& node, std::int64_t row, int depth, TextBuffer& out) const {
   out += '[';
   for (std::int64_t at = node.values.begin(row); at < node.values.end(row); ++at) {
     if (at > node.values.begin(row)) out += ',';
@@ -123,11 +148,11 @@ void JsonWriter::write_array(const Node& node, std::int64_t row, int depth, std:
   out += pretty_ ? " ]" : "]";
 }
 
-void JsonWriter::write_object(const Node& node, std::int64_t row, int depth, std::string& out) const {
+void JsonWriter::write_object(const Node& node, std::int64_t row, int depth, TextBuffer& out) const {
   bool is_empty = true;
   const auto begin_entry = [&] {
     if (!std::exchange(is_empty, false)) out += ',';
-    if (pretty_) out.append("\n").append(2 * (depth + 1), ' ');
+    if (pretty_) start_json_line(depth + 1, out);
   };
   const auto end_entry = [&](const Node& value, std::int64_t at) {
     pretty_ ? out += " : " : out += ':';
@@ -141,13 +166,14 @@ void JsonWriter::write_object(const Node& node, std::int64_t row, int depth, std
       end_entry(node.children[1], at);
     }
   }
-  for (const auto& [name, field] : std::views::zip(node.names, node.children)) {
+  for (std::size_t index = 0; index < node.names.size(); ++index) {
+    const Node& field = node.children[index];
     if (omit_nulls_ && field.values.is_null(row)) continue;
     begin_entry();
-    out += name;
+    out += node.names[index];
     end_entry(field, row);
   }
-  if (pretty_) is_empty ? out += ' ' : out.append("\n").append(2 * depth, ' ');
+  if (pretty_) is_empty ? void(out += ' ') : start_json_line(depth, out);
   out += '}';
 }
 

@@ -6,6 +6,7 @@
 
 #include "engine/io/json/json_cursor.hpp"
 #include "engine/io/text/value_formats.hpp"
+#include "engine/values/text_buffer.hpp"
 
 namespace firedrill {
 
@@ -19,20 +20,22 @@ class JsonWriter {
   JsonWriter(const Options& options, const Conf& conf);
 
   void load(const Column& values);  // Spells out a batch's values, column by column.
-  void write_row(std::int64_t row, std::string& out) const { write(root_, row, 0, out); }
+  void write_row(std::int64_t row, TextBuffer& out) const { write(root_, row, 0, out); }
 
  private:
   struct Node {
     Column values;
-    Column texts;  // Unless it is nested.
+    Column texts;                   // Unless it is nested.
+    bool may_need_escapes = false;  // In the texts.
     std::vector<Node> children;
     std::vector<std::string> names;  // Of a struct's fields, in quotes.
   };
 
   Node spell(const Column& values);
-  void write(const Node& node, std::int64_t row, int depth, std::string& out) const;
-  void write_array(const Node& node, std::int64_t row, int depth, std::string& out) const;
-  void write_object(const Node& node, std::int64_t row, int depth, std::string& out) const;
+  void write(const Node& node, std::int64_t row, int depth, TextBuffer& out) const;
+  static void write_plain(const Node& node, std::int64_t row, TextBuffer& out);
+  void write_array(const Node& node, std::int64_t row, int depth, TextBuffer& out) const;
+  void write_object(const Node& node, std::int64_t row, int depth, TextBuffer& out) const;
 
   ValueFormats formats_;
   Conf conf_;

@@ -4,42 +4,11 @@
 #include "engine/values/decimal.hpp"
 
 namespace firedrill {
-namespace {
-
-// At most 15 digits around an optional point: what nearly every number in a file looks like.
-struct ShortNumber {
-  bool negative = false;
-  std::int64_t digits = 0;
-  int scale = 0;
-};
-
-std::optional<ShortNumber> short_number(std::string_view text) {
-  ShortNumber number{.negative = text.starts_with('-')};
-  text.remove_prefix(number.negative ? 1 : 0);
-  if (text.empty() || text.size() > 15 || text.back() == '.') return std::nullopt;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (is_ascii_digit(text[at])) {
-      number.digits = number.digits * 10 + (text[at] - '0');
-    } else if (text[at] == '.' && number.scale == 0) {
-      number.scale = static_cast<int>(text.size() - at - 1);
-    } else {
-      return std::nullopt;
-    }
-  }
-  return number;
-}
-
-}  // namespace
 
 template <class Real>
 std::optional<Real> java_floating(std::string_view text) {
   if constexpr (std::is_same_v<Real, double>) {
-    // Both operands are exact, so the quotient is rounded once.
-    if (const std::optional<ShortNumber> number = short_number(text)) {
-      const auto power = static_cast<std::int64_t>(kPowersOfTen[number->scale]);
-      const double size = static_cast<double>(number->digits) / static_cast<double>(power);
-      return number->negative ? -size : size;
-    }
+    if (const std::optional<ShortNumber> number = ShortNumber::parse(text)) return number->as_double();
   }
   const bool is_word = std::ranges::none_of(text, is_ascii_digit);
   if (is_word && !trim(text).ends_with("NaN") && !trim(text).ends_with("Infinity")) return std::nullopt;
@@ -58,9 +27,8 @@ std::optional<bool> java_boolean(std::string_view text) {
 }
 
 std::optional<Int128> java_decimal(std::string_view text, const DataType& type) {
-  if (const std::optional<ShortNumber> number = short_number(text)) {
-    return rescale_decimal(number->negative ? -number->digits : number->digits, number->scale, type);
-  }
+  if (const std::optional<ShortNumber> number = ShortNumber::parse(text))
+    return rescale_decimal(number->unscaled(), number->scale, type);
   std::string plain(text);
   std::erase(plain, ',');
   return trim(plain) == plain ? parse_decimal(plain, type) : std::nullopt;

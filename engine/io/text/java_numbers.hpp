@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "engine/types/data_type.hpp"
+#include "engine/values/digits.hpp"
 #include "engine/values/number_text.hpp"
 
 // Numbers as Java's own parsers read them, which file readers use. They are stricter than a cast.
@@ -12,6 +13,10 @@ namespace firedrill {
 
 template <class Integer>
 std::optional<Integer> java_integer(std::string_view text) {
+  if (const std::optional<ShortNumber> number = ShortNumber::parse(text)) {
+    const auto value = static_cast<Integer>(number->unscaled());
+    return number->scale == 0 && value == number->unscaled() ? std::optional(value) : std::nullopt;
+  }
   if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
   Integer value = 0;
   const char* const end = text.data() + text.size();

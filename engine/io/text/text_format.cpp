@@ -41,7 +41,7 @@ OutputFormat prepare_text_write(const Schema& schema, const Options& options, co
   check_one_column(schema);
   const std::string separator = line_separator_option(options);
   const auto write_lines = [end = separator.empty() ? "\n" : separator](const Batch& rows,
-                                                                        std::string& lines) {
+                                                                        TextBuffer& lines) {
     for (std::int64_t row = 0; row < rows.rows; ++row) {
       if (rows.columns[0].is_valid(row)) lines += rows.columns[0].text(row);
       lines += end;

@@ -7,13 +7,14 @@ namespace {
 
 class TextEncoder final : public FileEncoder {
  public:
-  TextEncoder(std::unique_ptr<StagedFile> file, bool keeps_weight, Charset charset, std::string header,
+  TextEncoder(std::unique_ptr<StagedFile> file, bool keeps_weight, Charset charset, std::string_view header,
               LineWriter write_lines)
       : file_(std::move(file)),
         keeps_weight_(keeps_weight),
         charset_(charset),
-        lines_(std::move(header)),
-        write_lines_(std::move(write_lines)) {}
+        write_lines_(std::move(write_lines)) {
+    lines_ += header;
+  }
 
   void write(const Batch& rows) override {
     write_lines_(rows, lines_);
@@ -32,8 +33,9 @@ class TextEncoder final : public FileEncoder {
 
  private:
   void flush() {
-    if (lines_.empty()) return;
-    charset_ == Charset::Utf8 ? file_->append(lines_) : file_->append(encode_text(lines_, charset_));
+    if (lines_.size() == 0) return;
+    charset_ == Charset::Utf8 ? file_->append(lines_.view())
+                              : file_->append(encode_text(lines_.view(), charset_));
     if (charset_ == Charset::Utf16) charset_ = Charset::Utf16Big;  // One byte order mark is enough.
     lines_.clear();
   }
@@ -41,7 +43,7 @@ class TextEncoder final : public FileEncoder {
   std::unique_ptr<StagedFile> file_;
   bool keeps_weight_;
   Charset charset_;
-  std::string lines_;
+  TextBuffer lines_;
   LineWriter write_lines_;
   std::int64_t rows_ = 0;
   std::int64_t full_size_rows_ = 0;

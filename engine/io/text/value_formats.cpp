@@ -1,24 +1,12 @@
 #include "engine/io/text/value_formats.hpp"
 
 #include "engine/functions/cast/cast.hpp"
+#include "engine/functions/text_columns.hpp"
 #include "engine/io/text/java_numbers.hpp"
 #include "engine/values/datetime_text.hpp"
-#include "engine/values/decimal.hpp"
 #include "engine/values/interval_text.hpp"
 
 namespace firedrill {
-namespace {
-
-template <class T, class Spell>
-Column spell_values(const Column& values, Spell spell) {
-  ColumnBuilder texts(TypeKind::String, values.size());
-  for (std::int64_t row = 0; row < values.size(); ++row) {
-    values.is_valid(row) ? texts.append(spell(values.at<T>(row))) : texts.append_null();
-  }
-  return texts.finish();
-}
-
-}  // namespace
 
 const DatetimePattern& ValueFormats::Format::pattern(DatetimePattern::Use use) {
   if (!compiled) compiled.emplace(given ? *given : otherwise, use);
@@ -82,27 +70,28 @@ bool ValueFormats::dates_read_as_timestamps() const {
 }
 
 Column ValueFormats::texts(const Column& values) {
-  const auto format = [](Format& how, std::int64_t micros, const TimeZone& zone) {
-    return how.pattern(DatetimePattern::Use::Format).format(micros, zone);
+  const auto spell = [&]<class T>(Format& how, const TimeZone& zone, T /*tag*/) {
+    // A bad pattern fails only if there is a value for it.
+    std::int64_t row = 0;
+    while (row < values.size() && values.is_null(row)) ++row;
+    if (row == values.size()) return Column::nulls(TypeKind::String, values.size());
+    const DatetimePattern& pattern = how.pattern(DatetimePattern::Use::Format);
+    return spell_values<T>(values, pattern.room(), [&](char* out, T value) {
+      return pattern.write(out, std::is_same_v<T, std::int32_t> ? zone.start_of_day(value) : value, zone);
+    });
   };
   switch (values.type().kind()) {
     case TypeKind::String:
       return values;
     case TypeKind::Binary:
       return display_column(values, conf_).with_nulls_of(values);
-    case TypeKind::Decimal:
-      return spell_values<Int128>(
-          values, [&](Int128 value) { return java_decimal_text(value, values.type().scale()); });
     case TypeKind::Date:
       if (!date_.given) break;
-      return spell_values<std::int32_t>(
-          values, [&](std::int32_t days) { return format(date_, zone_.start_of_day(days), zone_); });
+      return spell(date_, zone_, std::int32_t{});
     case TypeKind::Timestamp:
-      return spell_values<std::int64_t>(
-          values, [&](std::int64_t micros) { return format(timestamp_, micros, zone_); });
+      return spell(timestamp_, zone_, std::int64_t{});
     case TypeKind::TimestampNtz:
-      return spell_values<std::int64_t>(
-          values, [&](std::int64_t micros) { return format(timestamp_ntz_, micros, {}); });
+      return spell(timestamp_ntz_, {}, std::int64_t{});
     default:
       break;
   }

@@ -24,7 +24,10 @@ ExprPtr bind_formatting(CallSite& site, std::int64_t unit, Nulls nulls) {
   const Prepared<DatetimePattern> pattern = prepared_pattern(site, DatetimePattern::Use::Format);
   const auto kernel = [=](const Arguments& args) {
     return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
-      out.append(pattern.at(args, row).format(args[0].at<std::int64_t>(row) * unit, zone));
+      const DatetimePattern& format = pattern.at(args, row);
+      const std::int64_t micros = args[0].at<std::int64_t>(row) * unit;
+      out.append_written(format.room(), [&](char* first) { return format.write(first, micros, zone); });
+      out.end_string();
     });
   };
   return site.scalar(

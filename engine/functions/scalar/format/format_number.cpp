@@ -64,7 +64,8 @@ std::string lay_out_number(const Column& values, std::int64_t row, const Decimal
     if (std::isinf(value)) return (value < 0 ? "-" : "") + layout.prefix + "∞" + layout.suffix;
     // The shortest digits are printed, but a tie among them is settled by the exact value.
     number = BigDecimal::shortest(value);
-    if (number.scale > layout.most_places) number = BigDecimal::exact(value);
+    if (number.scale == layout.most_places + 1 && number.digits.ends_with('5'))
+      number = BigDecimal::exact(value);
   } else {
     number = type.is(Decimal) ? BigDecimal::of(values.at<Int128>(row), type.scale())
                               : BigDecimal::of(values.integer(row), 0);

@@ -17,6 +17,12 @@ double round_real(double value, int places, Rounding rounding) {
     const double scaled = value * factor;
     const double nearest = std::rint(scaled);
     if (std::abs(scaled) < 1e12 && std::abs(scaled - nearest) < 0.499) return nearest / factor + 0.0;
+    // No two numbers of 15 digits share a double, so this tells whether the value prints as a tie.
+    const double tenths = std::rint(scaled * 10);
+    if (std::abs(scaled) < 1e12 && tenths / (factor * 10) == value)
+      return static_cast<double>(
+                 divide_rounding(static_cast<std::int64_t>(tenths), std::int64_t{10}, rounding)) /
+             factor;
   }
   if (!std::isfinite(value)) return value;
   const BigDecimal digits = BigDecimal::shortest(value);

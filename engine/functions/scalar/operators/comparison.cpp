@@ -27,6 +27,7 @@ bool precedes(const T& a, const T& b) {
 template <class T>
 bool matches(const T& a, const T& b) {
   if constexpr (std::is_floating_point_v<T>) return (a == b) | ((a != a) & (b != b));
+  if constexpr (std::is_same_v<T, Text>) return same_text(a, b);
   return a == b;
 }
 

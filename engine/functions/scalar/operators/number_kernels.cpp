@@ -16,6 +16,17 @@ bool is_zero_at(const Column& values, std::int64_t row) {
   return values.type().is(Float) ? values.at<float>(row) == 0 : values.integer(row) == 0;
 }
 
+// As fmod, which takes a step for each bit of the quotient. A whole divisor is the common case.
+template <class Real>
+Real real_remainder(Real a, Real b) {
+  constexpr Real kExact = 1ULL << std::numeric_limits<Real>::digits;
+  if (!(std::abs(a) < kExact && std::abs(b) < kExact && std::abs(b) >= 1)) return std::fmod(a, b);
+  const auto divisor = static_cast<std::int64_t>(b);
+  if (static_cast<Real>(divisor) != b) return std::fmod(a, b);
+  const std::int64_t multiple = static_cast<std::int64_t>(a) / divisor * divisor;
+  return std::copysign(a - static_cast<Real>(multiple), a);
+}
+
 // One operator over one batch.
 struct Calculation {
   const Arguments& args;
@@ -124,7 +135,7 @@ struct Calculation {
         return run<T>([](T a, T b, T& out) { return out = a / b, b == 0; });
       default:
         return run<T>([positive = operation == PositiveRemainder](T a, T b, T& out) {
-          out = std::fmod(a, b);
+          out = real_remainder(a, b);
           if (positive && out < 0) out = std::fmod(out + b, b);
           return b == 0;
         });

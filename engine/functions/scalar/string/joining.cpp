@@ -5,6 +5,7 @@
 #include "engine/expr/build.hpp"
 #include "engine/functions/collection/array_overloads.hpp"
 #include "engine/functions/scalar/families.hpp"
+#include "engine/functions/text_columns.hpp"
 #include "engine/values/utf8.hpp"
 
 // Functions that put strings together.
@@ -21,10 +22,13 @@ DataType coerce_to_bytes(CallSite& site, std::size_t first) {
 }
 
 Column concatenate(const Arguments& args) {
-  return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
-    for (const Column& part : args.columns) out.append_bytes(part.text(row));
-    out.end_string();
-  });
+  std::size_t room = 0;
+  for (const Column& part : args.columns) room += all_bytes(part).size();
+  return write_texts(args.result_type, nulls_among(args), room,
+                     [parts = args.columns](char* out, std::int64_t row) {
+                       for (const Column& part : parts) out = write_text(out, part.text(row));
+                       return out;
+                     });
 }
 
 ExprPtr bind_concat(CallSite& site) {
@@ -95,50 +99,86 @@ std::string repeated(Text text, std::int32_t times) {
 }
 
 template <bool kCharacters, bool kLeft>
-std::string pad(Text text, std::int32_t length, Text filler) {
+void append_padded(ColumnBuilder& out, Text text, std::int32_t length, Text filler) {
   const auto size_of = [](Text part) { return kCharacters ? utf8::length(part) : std::ssize(part); };
   const auto start_of = [](Text part, std::int64_t count) {
     return part.substr(0, kCharacters ? utf8::offset(part, count) : std::max<std::int64_t>(count, 0));
   };
   const std::int64_t missing = length - size_of(text);
-  if (missing <= 0 || filler.empty()) return std::string(start_of(text, length));
-  std::string result = repeated(filler, static_cast<std::int32_t>(missing / size_of(filler)));
-  result += start_of(filler, missing % size_of(filler));
-  result.insert(kLeft ? result.size() : 0, text);
-  return result;
+  if (missing <= 0 || filler.empty()) return out.append(start_of(text, length));
+  if (!kLeft) out.append_bytes(text);
+  if (filler.size() == 1) {
+    out.append_written(missing, [&](char* first) { return std::fill_n(first, missing, filler[0]); });
+  } else {
+    out.append_bytes(repeated(filler, static_cast<std::int32_t>(missing / size_of(filler))));
+    out.append_bytes(start_of(filler, missing % size_of(filler)));
+  }
+  out.append(kLeft ? text : Text());
+}
+
+template <bool kLeft>
+Column pad_rows(const Arguments& args) {
+  const bool by_bytes = args.result_type.is(Binary) || (is_all_ascii(args[0]) && is_all_ascii(args[2]));
+  const auto append = by_bytes ? append_padded<false, kLeft> : append_padded<true, kLeft>;
+  return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
+    append(out, args[0].text(row), args[1].at<std::int32_t>(row), args[2].text(row));
+  });
 }
 
 template <bool kLeft>
 ExprPtr bind_pad(CallSite& site) {
   site.expect_count(2, 3);
   if (!site.type(0).is(Binary) || (site.size() == 3 && !site.type(2).is(Binary)))
-    return plain(
+    return with_kernel(
         {.inputs = {String, Integer, String}, .result = String, .defaults = {" "}, .one_to_one = true},
-        pad<true, kLeft>)(site);
+        pad_rows<kLeft>)(site);
   add_defaults(site, 2, {literal(scalar(Binary, Text("\0", 1)))});
-  return plain({{Binary, Integer, Binary}, Binary}, pad<false, kLeft>)(site);
+  return with_kernel({{Binary, Integer, Binary}, Binary}, pad_rows<kLeft>)(site);
 }
 
-std::string replace_all(Text text, Text old_part, Text new_part) {
-  std::string result;
-  for (std::size_t at = 0; !old_part.empty() && (at = text.find(old_part)) != Text::npos;
-       text.remove_prefix(at + old_part.size()))
-    result.append(text.substr(0, at)).append(new_part);
-  return result.append(text);
-}
-
-std::string reversed(Text text) {
-  std::string result(text.size(), ' ');
-  for (std::size_t at = 0, next = 0; at < text.size(); at = next) {
-    next = utf8::next(text, at);
-    text.copy(result.data() + (text.size() - next), next - at, at);
+// Leaves the string open.
+void append_replaced(ColumnBuilder& out, Text text, Text old_part, Text new_part) {
+  std::size_t copied = 0;
+  for (std::size_t at = 0; !old_part.empty() && (at = find_text(text, old_part, copied)) != Text::npos;
+       copied = at + old_part.size()) {
+    out.append_bytes(text.substr(copied, at - copied));
+    out.append_bytes(new_part);
   }
-  return result;
+  out.append_bytes(text.substr(copied));
+}
+
+Column replace_rows(const Arguments& args) {
+  return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
+    append_replaced(out, args[0].text(row), args[1].text(row), args[2].text(row));
+    out.end_string();
+  });
+}
+
+Column quote_rows(const Arguments& args) {
+  return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
+    out.append_bytes("'");
+    append_replaced(out, args[0].text(row), "'", "\\'");
+    out.append(Text("'"));
+  });
+}
+
+Column reverse_rows(const Arguments& args) {
+  const Column& texts = args[0];
+  const auto write = [&, by_bytes = is_all_ascii(texts)](char* out, std::int64_t row) {
+    const Text text = texts.text(row);
+    if (by_bytes) return std::ranges::reverse_copy(text, out).out;
+    for (std::size_t at = 0, next = 0; at < text.size(); at = next) {
+      next = utf8::next(text, at);
+      text.copy(out + (text.size() - next), next - at, at);
+    }
+    return out + text.size();
+  };
+  return write_texts(String, texts, all_bytes(texts).size(), write);
 }
 
 ExprPtr bind_reverse(CallSite& site) {
   if (site.size() == 1 && site.type(0).is(Array)) return bind_array_reverse(site);
-  return plain({.inputs = {String}, .result = String, .one_to_one = true}, reversed)(site);
+  return with_kernel({.inputs = {String}, .result = String, .one_to_one = true}, reverse_rows)(site);
 }
 
 }  // namespace
@@ -156,12 +196,10 @@ void add_joining_functions(FunctionRegistry& registry) {
   registry.add(
       {"rpad", "col, len:lit, pad:lit", "Pads on the right, or cuts, to a length.", bind_pad<false>});
   registry.add({"replace", "src, search, replace=None", "Replaces each occurrence of a substring.",
-                plain({{String, String, String}, String, {""}}, replace_all)});
+                with_kernel({{String, String, String}, String, {""}}, replace_rows)});
   registry.add({"reverse", "col", "A string or an array backwards.", bind_reverse});
   registry.add({"quote", "col", "In single quotes, with a backslash before each one inside.",
-                plain(
-                    {.inputs = {String}, .result = String, .nullable = true},
-                    +[](Text text) { return "'" + replace_all(text, "'", "\\'") + "'"; })});
+                with_kernel({.inputs = {String}, .result = String, .nullable = true}, quote_rows)});
 }
 
 }  // namespace firedrill::scalars

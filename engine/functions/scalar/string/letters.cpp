@@ -5,6 +5,7 @@
 
 #include "engine/expr/build.hpp"
 #include "engine/functions/scalar/families.hpp"
+#include "engine/functions/text_columns.hpp"
 #include "engine/values/number_text.hpp"
 #include "engine/values/utf8.hpp"
 
@@ -12,32 +13,9 @@
 namespace firedrill::scalars {
 namespace {
 
-// A batch that is all ASCII changes case in one pass over its bytes, and keeps its offsets.
-Column change_case(const Arguments& args, bool upper) {
-  const Column& texts = args[0];
-  const std::int64_t first = texts.begin(0);
-  const Text bytes(texts.data<char>() + first, texts.end(args.rows - 1) - first);
-  if (!utf8::is_ascii(bytes)) return map_rows<Text>(args, upper ? utf8::upper : utf8::lower);
-  const char from = upper ? 'a' : 'A';
-  Column::Layout layout{.type = String, .size = args.rows, .validity = texts.layout().validity};
-  layout.values =
-      generate_column<char>(Byte, std::ssize(bytes),
-                            [&](std::int64_t at) {
-                              return static_cast<char>(
-                                  bytes[at] ^ (static_cast<unsigned char>(bytes[at] - from) < 26 ? 0x20 : 0));
-                            })
-          .layout()
-          .values;
-  layout.offsets = generate_column<std::int64_t>(Long, args.rows + 1,
-                                                 [&](std::int64_t row) { return texts.begin(row) - first; })
-                       .layout()
-                       .values;
-  return Column(std::move(layout));
-}
-
 Binder case_change(bool upper) {
   return with_kernel({.inputs = {String}, .result = String, .one_to_one = true},
-                     [upper](const Arguments& args) { return change_case(args, upper); });
+                     [upper](const Arguments& args) { return change_case(args[0], upper); });
 }
 
 std::string capitalize_words(Text text) {
@@ -57,17 +35,38 @@ std::string capitalize_words(Text text) {
   return result;
 }
 
-Binder measure(std::int32_t (*of_text)(Text), std::int32_t (*of_bytes)(Text)) {
+Column capitalize_rows(const Arguments& args) {
+  if (!is_all_ascii(args[0])) return map_rows<Text>(args, capitalize_words);
+  const Column lowered = change_case(args[0], false);
+  const auto write = [&](char* out, std::int64_t row) {
+    char before = ' ';
+    for (const char letter : lowered.text(row)) {
+      const bool rises = (before == ' ') & (static_cast<unsigned char>(letter - 'a') < 26);
+      *out++ = static_cast<char>(letter - (rises ? 0x20 : 0));
+      before = letter;
+    }
+    return out;
+  };
+  return write_texts(String, lowered, all_bytes(lowered).size(), write);
+}
+
+std::int32_t count_characters(Text text) { return static_cast<std::int32_t>(utf8::length(text)); }
+
+Binder measure(bool in_characters, std::int32_t per_byte = 1) {
   return [=](CallSite& site) {
     site.expect_count(1);
     site.coerce(0, {String, Binary});
-    return site.scalar(Integer, kernel_of(site.type(0).is(String) ? of_text : of_bytes));
+    return site.scalar(Integer, [=](const Arguments& args) {
+      const Column& texts = args[0];
+      if (in_characters && texts.type().is(String) && !is_all_ascii(texts))
+        return map_rows<Text>(args, count_characters);
+      const auto size = [&](std::int64_t row) {
+        return static_cast<std::int32_t>(texts.length(row)) * per_byte;
+      };
+      return generate_column<std::int32_t>(Integer, args.rows, size).with_nulls_of(texts);
+    });
   };
 }
-
-std::int32_t count_bytes(Text text) { return static_cast<std::int32_t>(text.size()); }
-std::int32_t count_bits(Text text) { return 8 * count_bytes(text); }
-std::int32_t count_characters(Text text) { return static_cast<std::int32_t>(utf8::length(text)); }
 
 std::int32_t first_code_point(Text text) {
   return text.empty() ? 0 : static_cast<std::int32_t>(utf8::decode(text.substr(0, utf8::next(text, 0)))[0]);
@@ -79,7 +78,26 @@ std::string latin_character(std::int64_t code) {
   return text;
 }
 
+// By a table of bytes, for the common case of ASCII throughout.
+Column translate_bytes(const Column& texts, Text from, Text to) {
+  constexpr char kDropped = '\x80';
+  std::array<char, 128> table{};
+  std::ranges::iota(table, 0);
+  for (std::size_t place = from.size(); place-- > 0;)
+    table[from[place]] = place < to.size() ? to[place] : kDropped;
+  const auto write = [&](char* out, std::int64_t row) {
+    for (const char letter : texts.text(row)) {
+      const char changed = *out = table[letter];
+      out += changed != kDropped ? 1 : 0;
+    }
+    return out;
+  };
+  return write_texts(String, texts, all_bytes(texts).size(), write);
+}
+
 Column translate_rows(const Arguments& args) {
+  if (has_one_text(args[1]) && has_one_text(args[2]) && std::ranges::all_of(args.columns, is_all_ascii))
+    return translate_bytes(args[0], args[1].text(0), args[2].text(0));
   Text last_from;
   Text last_to;
   std::u32string from;
@@ -176,18 +194,18 @@ bool passes_luhn_check(Text text) {
 }  // namespace
 
 void add_letter_functions(FunctionRegistry& registry) {
-  const Binder length = measure(count_characters, count_bytes);
+  const Binder length = measure(true);
   registry.add({"upper", "col", "In capitals.", case_change(true)});
   registry.add({"ucase", "str", "The same as `upper`.", case_change(true)});
   registry.add({"lower", "col", "In small letters.", case_change(false)});
   registry.add({"lcase", "str", "The same as `lower`.", case_change(false)});
   registry.add({"initcap", "col", "With a capital after each space, and small letters elsewhere.",
-                plain({{String}, String}, capitalize_words)});
+                with_kernel({{String}, String}, capitalize_rows)});
   registry.add(
       {"length", "col", "The number of characters, or of bytes in a binary value.", length, {"len"}});
   registry.add({"char_length", "str", "The same as `length`.", length, {"character_length"}});
-  registry.add({"octet_length", "col", "The number of bytes.", measure(count_bytes, count_bytes)});
-  registry.add({"bit_length", "col", "The number of bits.", measure(count_bits, count_bits)});
+  registry.add({"octet_length", "col", "The number of bytes.", measure(false)});
+  registry.add({"bit_length", "col", "The number of bits.", measure(false, 8)});
   registry.add({"ascii", "col", "The code point of the first character.",
                 plain({{String}, Integer}, first_code_point)});
   registry.add({"char", "col", "The character whose code is the number modulo 256.",

@@ -3,6 +3,7 @@
 #include "engine/functions/cast/errors.hpp"
 #include "engine/functions/scalar/families.hpp"
 #include "engine/functions/scalar/prepared.hpp"
+#include "engine/functions/text_columns.hpp"
 #include "engine/values/utf8.hpp"
 
 namespace firedrill::scalars {
@@ -62,7 +63,7 @@ class LikePattern {
   }
   [[nodiscard]] std::size_t find(Text text, std::size_t from, Text stretch) const {
     if (literal_ || stretch.empty()) {
-      const std::size_t at = text.find(stretch, from);
+      const std::size_t at = find_text(text, stretch, from);
       return at == Text::npos ? at : at + stretch.size();
     }
     for (; from < text.size(); from = utf8::next(text, from)) {
@@ -93,15 +94,11 @@ ExprPtr bind_like(CallSite& site) {
   const Prepared<LikePattern> pattern(
       site, 1, [=](Text text) { return LikePattern(folds ? utf8::lower(text) : text, escape); });
   const auto kernel = [=](const Arguments& args) {
-    return generate_column<bool>(Boolean, args.rows,
-                                 [&](std::int64_t row) {
-                                   if (args[0].is_null(row) || args[1].is_null(row)) return false;
-                                   const LikePattern& wanted = pattern.at(args, row);
-                                   return folds ? wanted.matches(utf8::lower(args[0].text(row)))
-                                                : wanted.matches(args[0].text(row));
-                                 })
-        .with_nulls_of(args[0])
-        .with_nulls_of(args[1]);
+    const Column texts = folds ? change_case(args[0], false) : args[0];
+    const auto matches = [&](std::int64_t row) {
+      return texts.is_valid(row) && args[1].is_valid(row) && pattern.at(args, row).matches(texts.text(row));
+    };
+    return generate_column<bool>(Boolean, args.rows, matches).with_nulls_of(args[0]).with_nulls_of(args[1]);
   };
   return site.scalar(Boolean, {.kernel = kernel, .can_fail = pattern.can_fail(), .variant = escape});
 }

@@ -97,7 +97,8 @@ std::optional<int> take_group_reference(Text& rest, const Regex& regex) {
 
 // False if it is not a replacement that Java takes.
 bool append_replacement(Text rest, const Matcher& matcher, ColumnBuilder& out) {
-  for (std::size_t special = 0; (special = rest.find_first_of("\\$")) != Text::npos;) {
+  const auto is_special = [](ByteBlock bytes) { return (bytes == '\\') | (bytes == '$'); };
+  for (std::size_t special = 0; (special = find_byte(rest, 0, is_special)) < rest.size();) {
     out.append_bytes(rest.substr(0, special));
     const bool escapes = rest[special] == '\\';
     rest.remove_prefix(special + 1);

@@ -5,6 +5,7 @@
 #include "engine/expr/build.hpp"
 #include "engine/functions/index_errors.hpp"
 #include "engine/functions/scalar/families.hpp"
+#include "engine/functions/text_columns.hpp"
 #include "engine/values/utf8.hpp"
 
 // Parts of strings. Positions count from 1, in characters for a string and in bytes for a binary value.
@@ -22,15 +23,44 @@ Text slice(Text text, std::int32_t position, std::int32_t length) {
   return count >= std::ssize(text) ? text : text.substr(0, utf8::offset(text, count));
 }
 
+// `part(text, row)` gives a part of each text.
+template <class Part>
+Column keep_parts(const Arguments& args, const Part& part) {
+  constexpr std::size_t kShort = 32;  // A copy of a fixed size needs no call and no branch on the length.
+  const Column& texts = args[0];
+  const Text bytes = all_bytes(texts);
+  const auto write = [&, end = bytes.data() + bytes.size()](char* out, std::int64_t row) {
+    const Text kept = part(texts.text(row), row);
+    if (kept.size() > kShort || kept.data() == nullptr || end - kept.data() < std::ptrdiff_t{kShort})
+      return write_text(out, kept);
+    std::memcpy(out, kept.data(), kShort);
+    return out + kept.size();
+  };
+  return write_texts(args.result_type, nulls_among(args), bytes.size() + kShort, write);
+}
+
+// `bounds(row)` gives a position and a length.
+template <class Bounds>
+Column slice_rows(const Arguments& args, const Bounds& bounds) {
+  const auto by = [&]<bool kCharacters> {
+    return keep_parts(args, [&](Text text, std::int64_t row) {
+      const auto [position, length] = bounds(row);
+      return slice<kCharacters>(text, position, length);
+    });
+  };
+  return args[0].type().is(Binary) || is_all_ascii(args[0]) ? by.template operator()<false>()
+                                                            : by.template operator()<true>();
+}
+
 ExprPtr bind_substring(CallSite& site) {
   add_defaults(site, 2, {integer_literal(INT32_MAX)});
   site.coerce(0, {String, Binary});
   for (const std::size_t index : {1, 2}) site.coerce(index, Integer);
-  return site.scalar(site.type(0), site.type(0).is(String)
-                                       ? row_kernel<Text, int, int>([](Text text, int position, int length) {
-                                           return slice<true>(text, position, length);
-                                         })
-                                       : kernel_of(slice<false>));
+  return site.scalar(site.type(0), [](const Arguments& args) {
+    return slice_rows(args,
+                      [positions = args[1].data<std::int32_t>(), lengths = args[2].data<std::int32_t>()](
+                          std::int64_t row) { return std::pair(positions[row], lengths[row]); });
+  });
 }
 
 ExprPtr bind_left(CallSite& site) {
@@ -38,8 +68,11 @@ ExprPtr bind_left(CallSite& site) {
   return site.defined_as(call_at(site, "substring", {site[0], integer_literal(1), site[1]}));
 }
 
-Text rightmost(Text text, std::int32_t length) {
-  return length <= 0 ? Text() : slice<true>(text, -length, INT32_MAX);
+Column rightmost(const Arguments& args) {
+  return slice_rows(args, [&](std::int64_t row) {
+    const auto length = args[1].at<std::int32_t>(row);
+    return length <= 0 ? std::pair(0, 0) : std::pair(-length, INT32_MAX);
+  });
 }
 
 template <bool kCharacters>
@@ -59,7 +92,9 @@ Text up_to_delimiter(Text text, Text delimiter, std::int32_t count) {
   if (delimiter.empty() || count == 0) return {};
   std::size_t at = count > 0 ? Text::npos : text.size();
   for (std::int64_t left = std::abs(std::int64_t{count}); left > 0; --left) {
-    at = count > 0 ? text.find(delimiter, at + 1) : at == 0 ? Text::npos : text.rfind(delimiter, at - 1);
+    at = count > 0 ? find_text(text, delimiter, at + 1)
+         : at == 0 ? Text::npos
+                   : text.rfind(delimiter, at - 1);
     if (at == Text::npos) return text;
   }
   return count > 0 ? text.substr(0, at) : text.substr(at + delimiter.size());
@@ -68,7 +103,7 @@ Text up_to_delimiter(Text text, Text delimiter, std::int32_t count) {
 Text split_part(Text text, Text delimiter, std::int32_t number) {
   refuse_index_zero(number);
   const auto next = [&](std::size_t from) {
-    return delimiter.empty() ? Text::npos : text.find(delimiter, from);
+    return delimiter.empty() ? Text::npos : find_text(text, delimiter, from);
   };
   std::int64_t skipped = number > 0 ? number - 1 : std::int64_t{number} + 1;
   if (number < 0) {
@@ -102,7 +137,12 @@ Text strip_spaces(Text text) {
 template <bool kLeading, bool kTrailing>
 ExprPtr bind_trim(CallSite& site) {
   site.expect({String, String}, 1);
-  if (site.size() == 1) return site.scalar(String, kernel_of(strip_spaces<kLeading, kTrailing>));
+  if (site.size() == 1) {
+    return site.scalar(String, [](const Arguments& args) {
+      return keep_parts(args,
+                        [](Text text, std::int64_t) { return strip_spaces<kLeading, kTrailing>(text); });
+    });
+  }
   site.display = [](std::span<const std::string> text) {
     return fmt::format("TRIM({} {} FROM {})",
                        !kTrailing  ? "LEADING"
@@ -122,7 +162,7 @@ ExprPtr bind_btrim(CallSite& site) {
 std::int32_t locate(Text part, Text text, std::int32_t start) {
   if (start < 1) return 0;
   if (part.empty()) return 1;
-  const std::size_t at = text.find(part, utf8::offset(text, start - 1));
+  const std::size_t at = find_text(text, part, utf8::offset(text, start - 1));
   return at == Text::npos ? 0 : static_cast<std::int32_t>(utf8::length(text.substr(0, at))) + 1;
 }
 
@@ -157,12 +197,25 @@ std::int32_t find_in_set(Text item, Text list) {
   }
 }
 
-Binder text_test(bool (*test)(Text, Text)) {
+Column contains_rows(const Arguments& args) {
+  if (has_one_text(args[1])) return contains_text(args[0], args[1].text(0));
+  return map_all_rows<Text, Text>(args,
+                                  [](Text text, Text part) { return find_text(text, part) != Text::npos; });
+}
+
+template <bool kAtStart>
+Column has_affix(const Arguments& args) {
+  return map_all_rows<Text, Text>(args, [](Text text, Text part) {
+    return part.size() <= text.size() &&
+           same_bytes(text.data() + (kAtStart ? 0 : text.size() - part.size()), part.data(), part.size());
+  });
+}
+
+Binder text_test(Column (*test)(const Arguments&)) {
   return [test](CallSite& site) {
     site.expect_count(2);
     if (!site.type(0).is(Binary) || !site.type(1).is(Binary)) site.expect({String, String});
-    return site.scalar(
-        Boolean, {.kernel = total_kernel<Text, Text>(test), .nulls = nullable_if(site.type(0).is(Binary))});
+    return site.scalar(Boolean, {.kernel = test, .nulls = nullable_if(site.type(0).is(Binary))});
   };
 }
 
@@ -174,7 +227,7 @@ void add_slicing_functions(FunctionRegistry& registry) {
   registry.add({"substr", "str, pos, len=None", "The same as `substring`.", bind_substring});
   registry.add({"left", "str, len", "The first characters.", bind_left});
   registry.add({"right", "str, len", "The last characters.",
-                plain({.inputs = {String, Integer}, .result = String, .nullable = true}, rightmost)});
+                with_kernel({.inputs = {String, Integer}, .result = String, .nullable = true}, rightmost)});
   registry.add(
       {"overlay", "src, replace, pos, len=-1", "Writes one string over part of another.", bind_overlay});
   registry.add({"substring_index", "str, delim:lit, count:lit",
@@ -199,12 +252,9 @@ void add_slicing_functions(FunctionRegistry& registry) {
        plain({{String, String}, Integer}, +[](Text text, Text part) { return locate(part, text, 1); })});
   registry.add({"find_in_set", "str, str_array", "The place of a string in a comma-separated list, or 0.",
                 plain({{String, String}, Integer}, find_in_set)});
-  registry.add({"contains", "left, right", "Whether a string has a substring.",
-                text_test([](Text text, Text part) { return text.contains(part); })});
-  registry.add({"startswith", "str, prefix", "Whether a string has a prefix.",
-                text_test([](Text text, Text part) { return text.starts_with(part); })});
-  registry.add({"endswith", "str, suffix", "Whether a string has a suffix.",
-                text_test([](Text text, Text part) { return text.ends_with(part); })});
+  registry.add({"contains", "left, right", "Whether a string has a substring.", text_test(contains_rows)});
+  registry.add({"startswith", "str, prefix", "Whether a string has a prefix.", text_test(has_affix<true>)});
+  registry.add({"endswith", "str, suffix", "Whether a string has a suffix.", text_test(has_affix<false>)});
 }
 
 }  // namespace firedrill::scalars

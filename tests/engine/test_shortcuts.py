@@ -1,0 +1,68 @@
+"""An expression gives the same answer by each way that the evaluator and the kernels may take."""
+
+import datetime as dt
+import random
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+ON_TEXT = (
+    """
+length(s); bit_length(s); upper(s); initcap(s); reverse(s); trim(s); translate(s, 'ab a', 'x_')
+substring(s, n, 3); substring(s, 2, n); right(s, n); lpad(s, 9, '*'); rpad(s, n * 4, 'xy'); concat(s, '-', t)
+contains(s, 'ab'); contains(s, 'a b@a'); contains(s, ''); contains(s, t); s ilike '%A_b%'; s like 'a%b %1'
+s rlike '^a.*[^b]$'; regexp_extract(s, '(?i)(a+)\\\\\\\\W'); regexp_replace(s, 'b*', '#'); split(s, '@')
+s in ('a', 'b', null); coalesce(s, 'none'); s is null; case when s < 'a' then 'low' when s < 'b' then 'mid' end
+if(s rlike '^[0-9]{1,5}$', int(s), -1); try_cast(s as int); date_format(d, 'MMM y'); year(d) * 100 + month(d)
+""".strip()
+    .replace("\n", "; ")
+    .split("; ")
+)
+
+
+def write_texts(folder):
+    draw = random.Random(3)
+    words = [
+        None,
+        *("".join(draw.choices("aab A1@", k=draw.randrange(70) // draw.randint(1, 9))) for _ in range(200)),
+    ]
+    rows = range(5000)
+    columns = {
+        "id": list(rows),
+        "s": draw.choices(words, k=len(rows)),
+        "t": draw.choices(["a", "b A", None], k=len(rows)),
+        "n": pa.array(draw.choices([*range(-5, 6), None], k=len(rows)), pa.int32()),
+        "d": [draw.choice([None, dt.date(2020, 1, 1) + dt.timedelta(draw.randrange(99))]) for _ in rows],
+    }
+    pq.write_table(pa.table(columns), folder / "coded")
+    pq.write_table(pa.table(columns), folder / "ascii", use_dictionary=False)
+    # One such row in each batch sends all the others the general way.
+    for row in (0, len(rows) - 1):
+        columns["s"][row] = "é"
+    pq.write_table(pa.table(columns), folder / "general", use_dictionary=False)
+
+
+def test_dictionaries_and_ascii_change_no_answer(firedrill):
+    write_texts(firedrill.folder)
+    differing = firedrill.prints(f"""
+        expressions = {ON_TEXT}
+        def columns(name):
+            return list(zip(*spark.read.parquet(name).selectExpr(*expressions).collect()[1:-1]))
+        for text, *answers in zip(expressions, columns("general"), columns("ascii"), columns("coded")):
+            if not answers[0] == answers[1] == answers[2]:
+                print(text)
+    """)
+    assert differing == ""
+
+
+def test_an_entry_that_no_row_needs_cannot_fail(firedrill):
+    texts = ["1", "2", "x", "2000000000"] * 2000
+    pq.write_table(pa.table({"s": texts, "n": [1, 1, 0, 0] * 2000}), firedrill.folder / "in")
+    assert firedrill.prints("""
+        rows = spark.read.parquet("in")
+        print(*rows.where("n = 1").selectExpr("sum(int(s))", "sum(length(repeat('ab', int(s))))").first())
+        print(*rows.selectExpr("sum(if(n = 1, int(s), 0))", "sum(if(n = 0, 0, 6 div n))").first())
+    """).splitlines() == ["6000 12000", "6000 24000"]
+    assert (
+        "The value 'x'" in firedrill.submit("spark.read.parquet('in').selectExpr('int(s)').collect()").stderr
+    )
