@@ -6,6 +6,7 @@
 #include "lab/diagnosis/diagnose.hpp"
 #include "lab/expect/expectations.hpp"
 #include "sim/scenario/drills.hpp"
+#include "sim/scenario/mistakes.hpp"
 
 namespace firedrill::lab {
 namespace {
@@ -16,6 +17,15 @@ sim::Sandbox sandbox_for(const std::filesystem::path& file, const sim::Overrides
   if (!host.sandbox) return sim::Sandbox::Off;
   const bool is_ours = overrides.programs.empty() && !overrides.edit && sim::is_bundled(file);
   return is_ours ? sim::Sandbox::IfPossible : sim::Sandbox::Required;
+}
+
+sim::Scenario load_to_play(const std::filesystem::path& file, const sim::Overrides& overrides) {
+  sim::Scenario scenario;
+  sim::with_all_mistakes([&] {
+    scenario = sim::load_scenario(file, overrides);
+    if (sim::has_mistakes()) note_mistakes_in_expectations(scenario);
+  });
+  return scenario;
 }
 
 }  // namespace
@@ -33,7 +43,7 @@ std::string overall_result(const sim::Record& record) {
 Played play(const std::filesystem::path& file, const sim::Overrides& overrides, const Host& host,
             const sim::ProgressListener& listener) {
   const auto play_here = [&] {
-    Played played{sim::load_scenario(file, overrides)};
+    Played played{load_to_play(file, overrides)};
     // A drill expects its symptom, which a learner's fix is meant to end.
     const bool tries_a_fix = !overrides.edit && (!overrides.programs.empty() || !overrides.then.empty());
     if (tries_a_fix && sim::is_bundled(file)) played.scenario.expect.clear();

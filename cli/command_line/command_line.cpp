@@ -84,6 +84,7 @@ std::vector<const CLI::App*> listed_commands(const CLI::App& app) {
 int dispatch(std::vector<std::string> words) {
   CommandLine line;
   add_running_commands(line);
+  add_authoring_commands(line);
   add_exercise_commands(line);
   add_regression_commands(line);
   add_reference_commands(line);

@@ -51,6 +51,7 @@ class CommandLine {
 std::vector<const CLI::App*> listed_commands(const CLI::App& app);
 
 void add_running_commands(CommandLine& line);
+void add_authoring_commands(CommandLine& line);
 void add_exercise_commands(CommandLine& line);
 void add_regression_commands(CommandLine& line);
 void add_reference_commands(CommandLine& line);

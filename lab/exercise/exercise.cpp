@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "engine/base/text.hpp"
+#include "sim/scenario/format/format.hpp"
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::lab {
@@ -29,9 +31,7 @@ ValueQuestion read_value_question(const yaml::Fields& fields) {
     question.tolerance = prose(tolerance);
     question.tolerance_place = tolerance->place;
   }
-  if (const yaml::Node* unit = fields.find("unit")) {
-    if (question.unit != "bytes" && question.unit != "ms" && question.unit != "none")
-      unit->reject_as_not("bytes, ms or none");
+  if (fields.find("unit") != nullptr) {
     if (question.unit == "none") question.unit.clear();
   } else if (!question.answer.text.contains('/')) {  // A ratio has none.
     question.unit = question.answer.text.contains("_bytes") ? "bytes"
@@ -44,7 +44,7 @@ ValueQuestion read_value_question(const yaml::Fields& fields) {
 ChoiceQuestion read_choice_question(const yaml::Fields& fields) {
   ChoiceQuestion question{.multiple = fields.flag("multiple")};
   for (const auto& [id, option] : fields.need("choices").present_entries()) {
-    const yaml::Fields parts(*option, "a choice", {"text", "when", "why"});
+    const yaml::Fields parts(*option, "a choice");
     question.options.push_back(
         {id->text(), prose(&parts.need("text")), sql_line(parts.need("when")), prose(parts.find("why"))});
   }
@@ -55,7 +55,12 @@ ChoiceQuestion read_choice_question(const yaml::Fields& fields) {
 
 std::string variant_named(const yaml::Node& name, const yaml::NodePtr& document) {
   if (yaml::find_path(document, {"variants", name.text()})) return name.text();
-  sim::reject(name.place, fmt::format("there is no variant {}", sim::in_quotes(name.text())));
+  yaml::Keys names;
+  if (const yaml::NodePtr variants = document->at("variants")) {
+    for (const yaml::Entry& variant : variants->map) names.push_back(variant.key->scalar);
+  }
+  sim::attempt([&] { yaml::reject_unknown(name, "variant", names); });
+  return {};
 }
 
 FixQuestion read_fix_question(const yaml::Fields& fields, const yaml::NodePtr& document) {
@@ -65,7 +70,7 @@ FixQuestion read_fix_question(const yaml::Fields& fields, const yaml::NodePtr& d
   const yaml::Keys changeable{"program", "cluster", "jobs", "scripts"};
   for (const yaml::NodePtr& path : fields.items("may_change")) {
     if (std::ranges::contains(changeable, split(path->text(), '.').front())) continue;
-    sim::reject(path->place, "a fix may change only what is under program, cluster, jobs or scripts");
+    sim::note_mistake(path->place, "a fix may change only what is under program, cluster, jobs or scripts");
   }
   if (const yaml::Node* same = fields.find("same_output")) {
     if (equals_ignoring_case(same->text(), "true")) {
@@ -87,12 +92,21 @@ FixQuestion read_fix_question(const yaml::Fields& fields, const yaml::NodePtr& d
 Question read_question(const yaml::Node& node, const yaml::NodePtr& document) {
   const bool is_choice = node.at("choices") != nullptr;
   const bool is_fix = node.at("solution") || node.at("may_change") || node.at("may_do") || node.at("require");
-  yaml::Keys keys =
-      is_fix      ? yaml::Keys{"may_change", "may_do", "same_output", "require", "solution", "false_fixes"}
-      : is_choice ? yaml::Keys{"choices", "multiple"}
-                  : yaml::Keys{"answer", "unit", "tolerance", "choices", "solution"};
-  keys.insert(keys.end(), {"id", "points", "ask", "why"});
-  const yaml::Fields fields(node, is_fix ? "a question with a fix" : "a question", keys);
+  const yaml::Fields fields(node, is_fix      ? "a question with a fix"
+                                  : is_choice ? "a question with choices"
+                                              : "a question");
+  const yaml::Form* own = is_fix      ? &sim::forms::kFixQuestion
+                          : is_choice ? &sim::forms::kChoiceQuestion
+                                      : &sim::forms::kValueQuestion;
+  for (const auto& [key, value] : node.present_entries()) {
+    const auto is_of_another = [&](const yaml::Form* kind) {
+      return kind != own && kind->find(key->scalar) != nullptr;
+    };
+    if (std::ranges::none_of(sim::forms::kQuestion.also, is_of_another)) continue;
+    sim::note_mistake(key->place, fmt::format("{} belongs to another kind of question; remove it, or keep "
+                                              "one of 'answer', 'choices' and 'solution'",
+                                              sim::in_quotes(key->scalar)));
+  }
   Question question{.id = fields.need("id").text(),
                     .ask = prose(&fields.need("ask")),
                     .why = prose(fields.find("why")),
@@ -108,19 +122,13 @@ Question read_question(const yaml::Node& node, const yaml::NodePtr& document) {
   return question;
 }
 
-}  // namespace
-
-bool is_exercise(const std::filesystem::path& file, const sim::Overrides& overrides) {
-  return yaml::find_path(sim::load_yaml(file, overrides), {"exercise"}) != nullptr;
-}
-
-Exercise load_exercise(const std::filesystem::path& file, const sim::Overrides& overrides) {
+Exercise read_exercise(const std::filesystem::path& file, const sim::Overrides& overrides) {
   Exercise exercise{.file = file, .overrides = overrides, .document = sim::load_yaml(file, overrides)};
   const yaml::NodePtr block = yaml::find_path(exercise.document, {"exercise"});
   if (!block)
     sim::reject(exercise.document->place,
                 "this scenario has no 'exercise' block; `firedrill list` shows the exercises");
-  const yaml::Fields fields(*block, "the exercise", {"ticket", "hints", "vary", "questions"});
+  const yaml::Fields fields(*block, "the exercise");
   exercise.varies = fields.find("vary") != nullptr;
   exercise.ticket = prose(fields.find("ticket"));
   exercise.hints = prose_list(fields.items("hints"));
@@ -129,15 +137,28 @@ Exercise load_exercise(const std::filesystem::path& file, const sim::Overrides& 
     questions.reject_as_not(fmt::format("from 1 to {} questions", kMaxQuestions));
   }
   for (const yaml::NodePtr& node : questions.items()) {
-    Question question = read_question(*node, exercise.document);
+    Question question;
+    if (!sim::attempt([&] { question = read_question(*node, exercise.document); })) continue;
     if (std::ranges::any_of(exercise.questions, [&](const Question& other) {
           return equals_ignoring_case(other.id, question.id);
         })) {
-      sim::reject(node->place,
-                  fmt::format("an earlier question has the id {} too", sim::in_quotes(question.id)));
+      sim::note_mistake(node->place, fmt::format("an earlier question has the id {} too; rename one",
+                                                 sim::in_quotes(question.id)));
     }
     exercise.questions.push_back(std::move(question));
   }
+  return exercise;
+}
+
+}  // namespace
+
+bool is_exercise(const std::filesystem::path& file, const sim::Overrides& overrides) {
+  return yaml::find_path(sim::load_yaml(file, overrides), {"exercise"}) != nullptr;
+}
+
+Exercise load_exercise(const std::filesystem::path& file, const sim::Overrides& overrides) {
+  Exercise exercise;
+  sim::with_all_mistakes([&] { exercise = read_exercise(file, overrides); });
   return exercise;
 }
 

@@ -1,14 +1,19 @@
 #include "lab/expect/expectations.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "engine/base/text.hpp"
 #include "engine/functions/cast/cast.hpp"
+#include "engine/io/store/memory_file_system.hpp"
 #include "engine/session/session.hpp"
 #include "engine/values/utf8.hpp"
 #include "lab/afterwards.hpp"
 #include "lab/expect/record_table.hpp"
+#include "sim/scenario/jobs/task_reader.hpp"
+#include "sim/scenario/mistakes.hpp"
 
 namespace firedrill::lab {
 namespace {
@@ -40,6 +45,10 @@ std::string shortened(std::string_view text) {
   return fmt::format("{}{}", text.substr(0, end), end < text.size() ? "..." : "");
 }
 
+std::string first_line(const SparkError& error) {
+  return shortened(split(trim(error.message()), '\n').front());
+}
+
 class Judge {
  public:
   Judge(const sim::Simulation& simulation, const sim::Record& record)
@@ -62,7 +71,7 @@ class Judge {
     try {
       return session_.collect(select(sql::parse_expression(line.text))).rows.columns.at(0);
     } catch (const SparkError& error) {
-      sim::reject(line.place, shortened(trim(error.message())));
+      sim::reject(line.place, first_line(error));
     }
   }
 
@@ -87,7 +96,7 @@ class Judge {
     } catch (const SparkError& error) {
       // A table that the run has not written is the run's fault, and not the line's.
       if (error.condition() == "TABLE_OR_VIEW_NOT_FOUND" || error.condition() == "PATH_NOT_FOUND") throw;
-      sim::reject(line.place, shortened(trim(error.message())));
+      sim::reject(line.place, first_line(error));
     }
   }
 
@@ -136,8 +145,33 @@ std::vector<sim::Expectation> check_expectations(std::span<const sim::ExpectLine
   if (lines.empty()) return {};
   Judge judge(simulation, record);
   std::vector<sim::Expectation> verdicts;
-  for (const sim::ExpectLine& line : lines) verdicts.push_back(judge.judge(line));
+  sim::with_all_mistakes([&] {
+    for (const sim::ExpectLine& line : lines) sim::attempt([&] { verdicts.push_back(judge.judge(line)); });
+  });
   return verdicts;
+}
+
+void note_mistakes_in_expectations(const sim::Scenario& scenario) {
+  if (scenario.expect.empty()) return;
+  std::set<std::string> keys;
+  const auto add_tasks = [&](const sim::JobSpec& job) {
+    for (const sim::TaskSpec* task : sim::all_tasks(job)) keys.insert(task->key);
+  };
+  std::ranges::for_each(scenario.simulation.jobs, add_tasks);
+  for (const sim::Event& event : scenario.simulation.events) {
+    if (const auto* edit = std::get_if<sim::action::EditJob>(&event.action)) add_tasks(edit->job);
+  }
+  sim::Record record{.runs = {{}}};
+  for (const std::string& key : keys) record.runs.front().tasks.push_back({.task_key = key});
+  Judge judge({.files = memory_file_system()}, record);
+  const bool has_all_tasks =
+      !keys.empty() && std::ranges::none_of(scenario.simulation.jobs,
+                                            [](const sim::JobSpec& job) { return job.tasks.empty(); });
+  for (const sim::ExpectLine& line : scenario.expect) {
+    // The tables that a subquery reads are known only after the run.
+    if (to_lower(line.text).contains("select") || (!has_all_tasks && line.text.contains("tasks."))) continue;
+    sim::attempt([&] { judge.judge(line); });
+  }
 }
 
 }  // namespace firedrill::lab

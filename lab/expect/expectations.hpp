@@ -16,6 +16,9 @@ std::vector<sim::Expectation> check_expectations(std::span<const sim::ExpectLine
                                                  const sim::Record& record,
                                                  const sim::Simulation& simulation);
 
+// For a scenario that cannot run, since it has other mistakes: those that its lines show without a run.
+void note_mistakes_in_expectations(const sim::Scenario& scenario);
+
 // The value of any expression that `expect` could hold, as one row. Throws InputError.
 Column evaluate_over_record(const sim::ExpectLine& line, const Played& played);
 

@@ -47,6 +47,7 @@ std::filesystem::path find_scenario(const std::string& name) {
   std::error_code ignored;
   if (std::filesystem::is_regular_file(name, ignored)) return name;
   if (auto drill = find_drill(name)) return *drill;
+  if (std::filesystem::is_regular_file(name + ".yaml", ignored)) return name + ".yaml";
   const auto nearest = nearest_word(name, drill_names());
   throw InputError(fmt::format(
       "{}: no such scenario file or drill; {}", name,

@@ -17,7 +17,7 @@ std::optional<std::filesystem::path> find_drill(std::string_view name);
 yaml::Keys drill_names();
 bool is_bundled(const std::filesystem::path& file);
 
-// A file, or else a drill. Throws InputError, with the nearest drill, if it is neither.
+// A file, or else a drill, or else NAME.yaml. Throws InputError, with the nearest drill, if it is none.
 std::filesystem::path find_scenario(const std::string& name);
 
 }  // namespace firedrill::sim

@@ -23,7 +23,8 @@ struct EventScope {
   std::map<std::pair<const Dataset*, std::size_t>, std::int64_t> hot_rows;  // Given away so far, by column.
 };
 
-// Checks each event against the data and the jobs. `then` holds actions without triggers.
+// Checks each event against the data and the jobs. `then` holds actions without triggers. One with a mistake
+// keeps its position, with no trigger and an action that does nothing.
 std::vector<Event> read_events(const std::vector<yaml::NodePtr>& events,
                                const std::vector<yaml::NodePtr>& then, EventScope& scope);
 

@@ -5,6 +5,7 @@
 #include "engine/base/text.hpp"
 #include "engine/catalog/catalog.hpp"
 #include "sim/record/system/system_tables.hpp"
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
@@ -37,7 +38,7 @@ Grants::Rule read_rule(const yaml::Node& object, const yaml::Node& principal, bo
 Action read_access_change(const yaml::Node& node, const Simulation& simulation, bool allows) {
   const std::string verb = allows ? "grant" : "revoke";
   const std::string preposition = allows ? "to" : "from";
-  const yaml::Fields fields(node, verb, {"object", preposition});
+  const yaml::Fields fields(node, verb);
   const yaml::Node& object = fields.need("object");
   const Grants::Rule rule = read_rule(object, fields.need(preposition), allows, simulation);
   return action::ChangeFiles{
@@ -80,9 +81,11 @@ Action read_revoke(const yaml::Node& node, EventScope& scope) {
 
 void read_access(const std::vector<yaml::NodePtr>& rules, Simulation& simulation) {
   for (const yaml::NodePtr& rule : rules) {
-    const yaml::Fields fields(*rule, "an access rule", {"object", "principal", "allowed"});
-    simulation.metastore->grants.add(read_rule(fields.need("object"), fields.need("principal"),
-                                               yaml::read_flag(fields.need("allowed")), simulation));
+    attempt([&] {
+      const yaml::Fields fields(*rule, "an access rule");
+      simulation.metastore->grants.add(read_rule(fields.need("object"), fields.need("principal"),
+                                                 yaml::read_flag(fields.need("allowed")), simulation));
+    });
   }
 }
 

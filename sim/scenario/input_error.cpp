@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/scenario/mistakes.hpp"
+
 namespace firedrill::sim {
 
 Place Place::start_of(const std::filesystem::path& file) {
@@ -10,9 +12,7 @@ Place Place::start_of(const std::filesystem::path& file) {
 
 std::string Place::text() const { return fmt::format("{}:{}:{}", file->string(), line, column); }
 
-void reject(const Place& place, std::string_view problem) {
-  throw InputError(fmt::format("{}: {}", place.text(), problem));
-}
+void reject(const Place& place, std::string_view problem) { throw Mistake(place, problem); }
 
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 80;

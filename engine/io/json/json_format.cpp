@@ -18,7 +18,7 @@ RecordSourcePtr open_json_records(const OpenSplit& split) {
   if (OptionReader(options).flag("multiLine", false)) {
     return read_whole_file(split, json_charset(options), /*drop_byte_order_mark=*/true);
   }
-  return read_lines(split, {line_separator_option(options), json_charset(options)});
+  return read_lines(split, {line_separator_option(options), json_charset(options), /*refuses_utf16=*/true});
 }
 
 StreamPtr read_json(OpenSplit split) {

@@ -29,12 +29,16 @@ bool needs_decoding(std::string_view bytes, std::optional<Charset> charset) {
   return charset != Charset::Utf8 || !utf8::is_valid(bytes);
 }
 
+bool is_marked_as_utf16(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
+[[noreturn]] void refuse_wide_lines() { not_supported("UTF-16 or UTF-32 without the option `multiLine`"); }
+
 class LineSource final : public RecordSource {
  public:
   LineSource(const OpenSplit& split, LineOptions options) : options_(std::move(options)) {
-    if (options_.charset && !extends_ascii(*options_.charset)) {
-      not_supported("UTF-16 or UTF-32 without the option `multiLine`");
-    }
+    if (options_.charset && !extends_ascii(*options_.charset)) refuse_wide_lines();
     const std::int64_t weight = split.content.weight;
     const std::int64_t end = split.split.start + split.split.length.count();
     const bool compressed = is_compressed(split.file().path);
@@ -59,6 +63,7 @@ class LineSource final : public RecordSource {
     if (!end && at_ == buffer_.size()) return std::nullopt;
     const auto [text_end, next_begin] = end.value_or(LineEnd{buffer_.size(), buffer_.size()});
     std::string_view line(buffer_.data() + at_, text_end - at_);
+    if (position_ == 0 && options_.refuses_utf16 && is_marked_as_utf16(line)) refuse_wide_lines();
     if (position_ == 0 && line.starts_with(kUtf8ByteOrderMark)) line.remove_prefix(kUtf8ByteOrderMark.size());
     const auto size = static_cast<std::int64_t>(next_begin - std::exchange(at_, next_begin));
     position_ += size;
@@ -120,6 +125,7 @@ class WholeFileSource final : public RecordSource {
     while (read_block(source, text_) > 0) {
     }
     bytes_read_ = split.split.length.count() / split.content.weight;
+    if (!charset && drop_byte_order_mark && is_marked_as_utf16(text_)) charset = Charset::Utf16;
     if (needs_decoding(text_, charset)) text_ = decode_text(text_, *charset);
     if (drop_byte_order_mark && text_.starts_with(kUtf8ByteOrderMark))
       text_.erase(0, kUtf8ByteOrderMark.size());

@@ -27,6 +27,7 @@ using RecordSourcePtr = std::unique_ptr<RecordSource>;
 struct LineOptions {
   std::string separator;           // Empty for any of LF, CR and CRLF.
   std::optional<Charset> charset;  // None to leave the bytes as they are.
+  bool refuses_utf16 = false;      // For JSON, in which Spark would guess the charset of each line by itself.
 };
 std::string line_separator_option(const Options& options);
 
@@ -34,7 +35,7 @@ std::string line_separator_option(const Options& options);
 // dropped.
 RecordSourcePtr read_lines(const OpenSplit& split, LineOptions options);
 
-// One record.
+// One record. With no charset, the byte order mark that is dropped may also be that of UTF-16.
 RecordSourcePtr read_whole_file(const OpenSplit& split, std::optional<Charset> charset,
                                 bool drop_byte_order_mark);
 

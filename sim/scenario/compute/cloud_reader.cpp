@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include "sim/scenario/compute/context.hpp"
+#include "sim/scenario/format/format.hpp"
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
@@ -15,9 +17,7 @@ constexpr int kMaxPoolMachines = 10'000;
 constexpr Duration kShortestSpotLifetime = std::chrono::minutes(10);
 
 NodeType read_node_type(const yaml::Entry& entry) {
-  const yaml::Fields fields(
-      *entry.value, "a node type",
-      {"cores", "memory", "disk", "disk_size", "network", "dbu_per_hour", "dollars_per_hour"});
+  const yaml::Fields fields(*entry.value, "a node type");
   const auto cores = static_cast<int>(yaml::read_integer(fields.need("cores"), 1, kMaxNodeCores));
   NodeType type = custom_node_type(entry.key->text(), cores, yaml::read_size(fields.need("memory")));
   if (const auto* disk = fields.find("disk")) type.disk = {yaml::read_bytes_per_second(*disk)};
@@ -31,10 +31,7 @@ NodeType read_node_type(const yaml::Entry& entry) {
 }
 
 PoolSpec read_pool(const yaml::Node& node, const ComputeContext& context) {
-  const yaml::Fields fields(
-      node, "a pool",
-      {"node_type_id", "min_idle_instances", "max_capacity", "idle_instance_autotermination_minutes",
-       "instance_pool_name", "preloaded_spark_versions"});
+  const yaml::Fields fields(node, "a pool");
   PoolSpec pool{choose_node_type(fields.need("node_type_id"), context)};
   if (const auto* most = fields.find("max_capacity"))
     pool.capacity = yaml::read_integer(*most, 1, kMaxPoolMachines);
@@ -50,17 +47,15 @@ PoolSpec read_pool(const yaml::Node& node, const ComputeContext& context) {
 CloudSpec read_cloud(const yaml::Fields& fields, const ComputeContext& context) {
   CloudSpec cloud;
   if (const auto* quota = fields.find("vcpu_quota")) cloud.vcpu_quota = yaml::read_integer(*quota, 0);
-  if (const auto* types = fields.find("unavailable")) {
-    for (const yaml::NodePtr& name : types->items())
-      cloud.unavailable.insert(choose_node_type(*name, context).name);
-  }
+  for (const yaml::NodePtr& name : fields.items("unavailable"))
+    attempt([&] { cloud.unavailable.insert(choose_node_type(*name, context).name); });
   if (const auto* roles = fields.find("roles")) {
     cloud.roles.emplace();
     for (const yaml::NodePtr& role : roles->items()) cloud.roles->insert(role->text());
   }
   if (const auto* network = fields.find("network")) {
-    cloud.network = static_cast<CloudSpec::Network>(read_name_among(
-        *network, {"open", "blocked_subnet", "missing_security_group", "no_route"}, "state of the network"));
+    cloud.network =
+        static_cast<CloudSpec::Network>(yaml::read_choice(*network, forms::kNetworkState.choices));
   }
   if (const auto* available = fields.find("spot_available"))
     cloud.spot_available = yaml::read_flag(*available);
@@ -75,8 +70,7 @@ CloudSpec read_cloud(const yaml::Fields& fields, const ComputeContext& context) 
 
 std::vector<NodeType> read_node_types(const yaml::Node* own) {
   std::vector<NodeType> types;
-  if (own != nullptr)
-    std::ranges::transform(own->present_entries(), std::back_inserter(types), read_node_type);
+  read_each_named(own, [&](const yaml::Entry& entry) { types.push_back(read_node_type(entry)); });
   std::ranges::copy(built_in_node_types(), std::back_inserter(types));
   return types;
 }
@@ -87,20 +81,21 @@ const NodeType& choose_node_type(const yaml::Node& name, const ComputeContext& c
     if (type.name == name.text()) return type;
     names.push_back(type.name);
   }
-  reject(name.place, fmt::format("node type {} is neither built in nor under node_types{}",
-                                 in_quotes(name.text()), yaml::suggestion(name.text(), names)));
+  reject_use_of(name.text(), name.place,
+                fmt::format("node type {} is neither built in nor under node_types{}", in_quotes(name.text()),
+                            yaml::suggestion(name.text(), names)));
 }
 
-std::map<std::string, PoolSpec> read_pools(const yaml::Node& pools, const ComputeContext& context) {
+std::map<std::string, PoolSpec> read_pools(const yaml::Node* pools, const ComputeContext& context) {
   std::map<std::string, PoolSpec> read;
-  for (const auto& [id, pool] : pools.present_entries()) read[id->text()] = read_pool(*pool, context);
+  read_each_named(pools, [&](const yaml::Entry& pool) {
+    read.emplace(pool.key->text(), read_pool(*pool.value, context));
+  });
   return read;
 }
 
 std::function<void(CloudSpec&)> read_cloud_edit(const yaml::Node& cloud, const ComputeContext& context) {
-  const yaml::Fields fields(
-      cloud, "the cloud",
-      {"vcpu_quota", "unavailable", "roles", "network", "spot_available", "spot_lifetime"});
+  const yaml::Fields fields(cloud, "the cloud");
   return [cloud, given = read_cloud(fields, context)](CloudSpec& spec) {
     const auto take = [&](std::string_view key, auto member) {
       if (cloud.at(key)) spec.*member = given.*member;
@@ -115,7 +110,7 @@ std::function<void(CloudSpec&)> read_cloud_edit(const yaml::Node& cloud, const C
 }
 
 std::function<void(Script&)> read_script_edit(const yaml::Node& node) {
-  const yaml::Fields fields(node, "a script", {"takes", "exit_code", "stdout", "stderr"});
+  const yaml::Fields fields(node, "a script");
   Script script;
   if (const auto* takes = fields.find("takes")) script.takes = yaml::read_duration(*takes);
   if (const auto* code = fields.find("exit_code"))

@@ -5,38 +5,27 @@
 
 #include "engine/base/error.hpp"
 #include "sim/scenario/compute/context.hpp"
+#include "sim/scenario/format/format.hpp"
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
 namespace {
 
-yaml::Keys cluster_keys() {
-  return {"node_type_id", "driver_node_type_id", "instance_pool_id", "driver_instance_pool_id", "num_workers",
-          "autoscale", "is_single_node", "spark_version", "runtime_engine", "spark_conf", "spark_env_vars",
-          "custom_tags", "init_scripts", "libraries", "aws_attributes", "azure_attributes", "gcp_attributes",
-          "autotermination_minutes",
-          // These mean nothing here.
-          "cluster_name", "cluster_log_conf", "data_security_mode", "single_user_name", "policy_id",
-          "apply_policy_default_values", "enable_elastic_disk", "enable_local_disk_encryption", "kind",
-          "use_ml_runtime", "ssh_public_keys", "docker_image", "workload_type", "remote_disk_throughput",
-          "total_initial_remote_disk_size"};
-}
-
 // Turns each key that is written into a change to a spec.
 class ClusterKeys {
  public:
   ClusterKeys(const yaml::Node& cluster, const ComputeContext& context)
-      : cluster_(cluster), context_(context) {
-    std::ignore = yaml::Fields(cluster, "the cluster", cluster_keys()).one_of({"num_workers", "autoscale"});
-  }
+      : cluster_(cluster), fields_(cluster, "the cluster"), context_(context) {}
 
   ClusterEdit read() {
     read_machines();
-    read_size();
+    attempt([this] { read_size(); });
     read_runtime();
     read_map("spark_conf", &ClusterSpec::spark_conf, check_sql_setting);
     read_map("spark_env_vars", &ClusterSpec::variables, check_variable);
-    read_map("custom_tags", &ClusterSpec::tags, [](const yaml::Entry&) {});
+    read_map("custom_tags", &ClusterSpec::tags,
+             [](const yaml::Entry& tag) { std::ignore = tag.value->text(); });
     read_key("init_scripts", &ClusterSpec::init_scripts,
              [this](const yaml::Node& list) { return read_init_scripts(list); });
     read_key("libraries", &ClusterSpec::libraries,
@@ -68,7 +57,9 @@ class ClusterKeys {
     const yaml::NodePtr node = map.at(key);
     if (!node) return;
     edits_.emplace_back([key](ClusterSpec& spec) { spec.notices.erase(key); });
-    set(member, node->is(yaml::Node::Kind::Null) ? defaults_.*member : Value(read_value(*node)));
+    attempt([&] {
+      set(member, node->is(yaml::Node::Kind::Null) ? defaults_.*member : Value(read_value(*node)));
+    });
   }
   void read_key(const std::string& key, auto member, const auto& read_value) {
     read_key(cluster_, key, member, read_value);
@@ -80,12 +71,13 @@ class ClusterKeys {
     if (!node) return;
     if (node->is(yaml::Node::Kind::Null)) return set(member, {});
     std::map<std::string, std::optional<std::string>> changes;
-    for (const yaml::Entry& entry : node->entries()) {
-      std::optional<std::string>& value = changes[entry.key->text()];
-      if (entry.value->is(yaml::Node::Kind::Null)) continue;
-      check(entry);
-      value = entry.value->text();
-    }
+    fields_.with(key, [&](const yaml::Node& map) {
+      for (const yaml::Entry& entry : map.entries()) {
+        std::optional<std::string>& value = changes[entry.key->text()];
+        if (entry.value->is(yaml::Node::Kind::Null)) continue;
+        if (attempt([&] { check(entry); })) value = entry.value->scalar;
+      }
+    });
     edits_.emplace_back([member, changes](ClusterSpec& spec) {
       for (const auto& [name, value] : changes) {
         (spec.*member).erase(name);
@@ -100,9 +92,10 @@ class ClusterKeys {
 
   // A session reads these, not the cluster as it starts, so a bad one can only be a slip.
   static void check_sql_setting(const yaml::Entry& setting) {
+    const std::string& value = setting.value->text();
     if (!setting.key->text().starts_with("spark.sql.")) return;
     try {
-      Conf().set(setting.key->text(), setting.value->text());
+      Conf().set(setting.key->text(), value);
     } catch (const SparkError& error) {
       reject(setting.value->place, error.what());
     }
@@ -148,6 +141,7 @@ class ClusterKeys {
   }
 
   void read_size() {
+    std::ignore = fields_.one_of({"num_workers", "autoscale"});
     const auto set_size = [this](std::int64_t least, std::optional<int> most) {
       set(&ClusterSpec::workers, static_cast<int>(least));
       set(&ClusterSpec::max_workers, most);
@@ -155,7 +149,7 @@ class ClusterKeys {
     const yaml::Node* single = present(cluster_, "is_single_node");
     if (single != nullptr && yaml::read_flag(*single)) return set_size(0, std::nullopt);
     if (const auto* autoscale = present(cluster_, "autoscale")) {
-      const yaml::Fields range(*autoscale, "autoscale", {"min_workers", "max_workers"});
+      const yaml::Fields range(*autoscale, "autoscale");
       const std::int64_t least = yaml::read_integer(range.need("min_workers"), 1, kMaxWorkers);
       return set_size(least, yaml::read_integer(range.need("max_workers"), least, kMaxWorkers));
     }
@@ -172,22 +166,18 @@ class ClusterKeys {
                                           defaults_.spark_version));
       return defaults_.spark_version;
     });
-    const yaml::Node* engine = present(cluster_, "runtime_engine");
-    if (engine != nullptr &&
-        read_name_among(*engine, {"PHOTON", "STANDARD", "NULL"}, "runtime engine") == 0) {
+    if (const yaml::Node* engine = fields_.find("runtime_engine");
+        engine != nullptr && engine->scalar == "PHOTON")
       notice("runtime_engine", "Photon is not modelled, and had no effect.");
-    }
   }
 
   std::vector<InitScript> read_init_scripts(const yaml::Node& list) {
-    const yaml::Keys stores{"workspace", "volumes", "s3", "abfss", "gcs", "file", "dbfs"};
     std::vector<InitScript> scripts;
     for (const yaml::NodePtr& item : list.items()) {
-      const yaml::Entry* store = yaml::Fields(*item, "an init script", stores).one_of(stores);
-      if (store == nullptr) item->reject_as_not("a script, such as {workspace: {destination: /init.sh}}");
-      const yaml::Fields fields(*store->value, "an init script",
-                                {"destination", "region", "endpoint", "enable_encryption", "encryption_type",
-                                 "kms_key", "canned_acl"});
+      const yaml::Entry* store = yaml::Fields(*item, "an init script").one_of(forms::kInitScript.kinds());
+      if (store == nullptr)
+        item->reject_as_not(fmt::format("a script, such as {}", forms::kInitScript.example));
+      const yaml::Fields fields(*store->value, "an init script");
       const std::string& path = fields.need("destination").text();
       scripts.push_back({path, is_foreign(*item)});
       if (scripts.back().assumed && !context_.platform.scripts.contains(path)) {
@@ -205,26 +195,16 @@ class ClusterKeys {
       set(&ClusterSpec::first_on_demand, defaults_.first_on_demand);
       return set(&ClusterSpec::availability, defaults_.availability);
     }
-    std::ignore =
-        yaml::Fields(*attributes, key,
-                     {"availability", "first_on_demand", "instance_profile_arn", "zone_id",
-                      "spot_bid_price_percent", "spot_bid_max_price", "ebs_volume_type", "ebs_volume_count",
-                      "ebs_volume_size", "ebs_volume_iops", "ebs_volume_throughput", "log_analytics_info",
-                      "google_service_account", "boot_disk_size", "local_ssd_count"});
     read_key(*attributes, "instance_profile_arn", &ClusterSpec::role, std::mem_fn(&yaml::Node::text));
     read_key(*attributes, "first_on_demand", &ClusterSpec::first_on_demand,
              [](const yaml::Node& count) { return yaml::read_integer(count, 0, kMaxWorkers + 1); });
     read_key(*attributes, "availability", &ClusterSpec::availability, [&](const yaml::Node& name) {
-      const yaml::Keys names =
-          key == "aws_attributes" ? yaml::Keys{"ON_DEMAND", "SPOT", "SPOT_WITH_FALLBACK"}
-          : key == "azure_attributes"
-              ? yaml::Keys{"ON_DEMAND_AZURE", "SPOT_AZURE", "SPOT_WITH_FALLBACK_AZURE"}
-              : yaml::Keys{"ON_DEMAND_GCP", "PREEMPTIBLE_GCP", "PREEMPTIBLE_WITH_FALLBACK_GCP"};
-      return read_name_among(name, names, "availability");
+      return yaml::read_choice(name, forms::kCluster.find(key)->form->find("availability")->form->choices);
     });
   }
 
   const yaml::Node& cluster_;
+  yaml::Fields fields_;
   const ComputeContext& context_;
   ClusterSpec defaults_;
   std::vector<ClusterEdit> edits_;

@@ -93,7 +93,7 @@ Action read_remove_library(const yaml::Node& node, EventScope& scope) {
   if (const yaml::Node& value = request.value; value.is(yaml::Node::Kind::Scalar)) {
     names = {value.text()};
   } else if (value.at("name")) {
-    names = {yaml::Fields(value, "remove_library", {"name"}).need("name").text()};
+    names = {yaml::Fields(value, "remove_library").need("name").text()};
   } else {
     for (const Library& library : read_library(value, request.context))
       names.push_back(library.requirement.name);
@@ -115,10 +115,7 @@ Action read_remove_library(const yaml::Node& node, EventScope& scope) {
 
 Action read_set_script(const yaml::Node& node, EventScope& scope) {
   const ComputeRequest request(node, scope);
-  const std::string path =
-      yaml::Fields(request.value, "set_script", {"path", "takes", "exit_code", "stdout", "stderr"})
-          .need("path")
-          .text();
+  const std::string path = yaml::Fields(request.value, "set_script").need("path").text();
   return action::ChangeClusters{"change the script " + path,
                                 [path, edit = read_script_edit(without_key(request.value, "path"))](
                                     Clusters& clusters) { edit(clusters.platform().scripts[path]); }};
@@ -134,7 +131,7 @@ Action read_edit_cloud(const yaml::Node& node, EventScope& scope) {
 
 Action read_reclaim_spot(const yaml::Node& node, EventScope& scope) {
   const ComputeRequest request(node, scope);
-  std::ignore = yaml::Fields(request.value, "reclaim_spot", {"cluster"});
+
   const std::string key = request.target != nullptr ? request.cluster() : "";
   return action::ChangeClusters{"take back the spot instances" + (key.empty() ? "" : " of cluster " + key),
                                 [key](Clusters& clusters) { clusters.reclaim_spot_nodes(key); }};

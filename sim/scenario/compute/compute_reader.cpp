@@ -5,6 +5,9 @@
 #include <fmt/format.h>
 
 #include "sim/scenario/compute/context.hpp"
+#include "sim/scenario/format/format.hpp"
+#include "sim/scenario/mistakes.hpp"
+#include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
 namespace {
@@ -14,20 +17,20 @@ constexpr int kServerlessWorkers = 8;  // The most that it grows to. Databricks 
 ClusterSpec read_whole_cluster(const yaml::Node* node, const std::string& key,
                                const ComputeContext& context) {
   ClusterSpec spec{.key = key};
-  if (node != nullptr) read_cluster_edit(*node, context)(spec);
+  if (node != nullptr) attempt([&] { read_cluster_edit(*node, context)(spec); });
   return spec;
 }
 
 Platform& read_platform(const yaml::Node& scenario, ComputeContext& context) {
   Platform& platform = context.platform;
   platform.repository = read_repository(scenario);
-  if (const auto* cloud = present(scenario, "cloud")) read_cloud_edit(*cloud, context)(platform.cloud);
-  if (const auto* pools = present(scenario, "instance_pools")) platform.pools = read_pools(*pools, context);
-  if (const auto* scripts = present(scenario, "scripts")) {
-    for (const auto& [path, script] : scripts->present_entries()) {
-      read_script_edit (*script)(platform.scripts[path->text()]);
-    }
-  }
+  if (const auto* cloud = present(scenario, "cloud"))
+    attempt([&] { read_cloud_edit(*cloud, context)(platform.cloud); });
+  platform.pools = read_pools(present(scenario, "instance_pools"), context);
+  read_each_named(present(scenario, "scripts"), [&](const yaml::Entry& script) {
+    const auto edit = read_script_edit(*script.value);
+    edit(platform.scripts[script.key->text()]);
+  });
   return platform;
 }
 
@@ -52,13 +55,16 @@ yaml::Node without_key(yaml::Node map, std::string_view key) {
 std::size_t read_name_among(const yaml::Node& node, const yaml::Keys& names, std::string_view what) {
   const auto found = std::ranges::find(names, node.text());
   if (found != names.end()) return found - names.begin();
-  reject(node.place, fmt::format("there is no {} {}{}", what, in_quotes(node.text()),
-                                 yaml::suggestion(node.text(), names)));
+  yaml::reject_unknown(node, what, names);
 }
 
-yaml::Keys ComputeReader::scenario_keys() {
-  return {"cluster", "clusters", "node_types", "instance_pools", "cloud",
-          "scripts", "packages", "jars",       "runtimes"};
+void read_each_named(const yaml::Node* map, const std::function<void(const yaml::Entry&)>& read) {
+  if (map == nullptr) return;
+  attempt([&] {
+    for (const yaml::Entry& entry : map->present_entries()) {
+      if (!attempt([&] { read(entry); })) doubt(entry.key->scalar);
+    }
+  });
 }
 
 ComputeReader::ComputeReader(const yaml::Node& scenario, const Confinement& confinement,
@@ -70,13 +76,12 @@ ComputeReader::ComputeReader(const yaml::Node& scenario, const Confinement& conf
 
   context.describes_default = present(scenario, "cluster") != nullptr;
   simulation.clusters = {read_whole_cluster(present(scenario, "cluster"), ClusterSpec().key, context)};
-  if (const auto* others = present(scenario, "clusters")) {
-    for (const auto& [key, cluster] : others->present_entries()) {
-      if (key->text().empty() || key->text() == ClusterSpec().key)
-        reject(key->place, "describe the default cluster under 'cluster'");
-      simulation.clusters.push_back(read_whole_cluster(cluster.get(), key->text(), context));
-    }
-  }
+  read_each_named(present(scenario, "clusters"), [&](const yaml::Entry& other) {
+    const auto& [key, cluster] = other;
+    if (key->text().empty() || key->text() == ClusterSpec().key)
+      reject(key->place, "describe the default cluster under 'cluster'");
+    simulation.clusters.push_back(read_whole_cluster(cluster.get(), key->text(), context));
+  });
   for (const ClusterSpec& spec : simulation.clusters) context.shared_keys.push_back(spec.key);
 }
 
@@ -89,16 +94,14 @@ ClusterSpec ComputeReader::read_cluster(const yaml::Node& cluster, const std::st
 
 ClusterSpec ComputeReader::read_serverless(const yaml::Node* spec, const yaml::Node* performance_target,
                                            const std::string& key) const {
-  const bool standard =
-      performance_target != nullptr &&
-      read_name_among(*performance_target, {"PERFORMANCE_OPTIMIZED", "STANDARD"}, "performance target") == 1;
+  const bool standard = performance_target != nullptr &&
+                        yaml::read_choice(*performance_target, forms::kPerformanceTarget.choices) == 1;
   ClusterSpec cluster{
       .key = key,
       .max_workers = kServerlessWorkers,
       .serverless_start = standard ? costs::kStartStandardServerless : costs::kStartServerless};
   if (spec == nullptr) return cluster;
-  const yaml::Fields fields(*spec, "an environment",
-                            {"environment_version", "client", "base_environment", "dependencies"});
+  const yaml::Fields fields(*spec, "an environment");
   for (const yaml::NodePtr& line : fields.items("dependencies")) {
     std::ranges::move(read_pip_line(line->text(), line->place, is_foreign(*spec, "dependencies"), *context_),
                       std::back_inserter(cluster.libraries));

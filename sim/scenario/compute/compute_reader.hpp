@@ -19,8 +19,6 @@ struct ComputeContext;
 // work, and the record says so.
 class ComputeReader {
  public:
-  static yaml::Keys scenario_keys();
-
   // Fills in the simulation's shared clusters and its platform.
   ComputeReader(const yaml::Node& scenario, const Confinement& confinement, Simulation& simulation);
   ~ComputeReader();

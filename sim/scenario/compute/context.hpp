@@ -26,7 +26,7 @@ struct ComputeContext {
 // cloud_reader.cpp
 std::vector<NodeType> read_node_types(const yaml::Node* own);
 const NodeType& choose_node_type(const yaml::Node& name, const ComputeContext& context);
-std::map<std::string, PoolSpec> read_pools(const yaml::Node& pools, const ComputeContext& context);
+std::map<std::string, PoolSpec> read_pools(const yaml::Node* pools, const ComputeContext& context);
 std::function<void(CloudSpec&)> read_cloud_edit(const yaml::Node& cloud, const ComputeContext& context);
 std::function<void(Script&)> read_script_edit(const yaml::Node& node);
 
@@ -51,6 +51,9 @@ bool is_foreign(const yaml::Node& map, std::string_view key = "");
 // Null if the key is absent or null.
 const yaml::Node* present(const yaml::Node& map, std::string_view key);
 yaml::Node without_key(yaml::Node map, std::string_view key);
+// Calls `read` for each entry of a map whose keys are names. Reading goes on after a mistake in one, whose
+// name is then in doubt. `map` may be null.
+void read_each_named(const yaml::Node* map, const std::function<void(const yaml::Entry&)>& read);
 // One of `names`, by position.
 std::size_t read_name_among(const yaml::Node& node, const yaml::Keys& names, std::string_view what);
 

@@ -6,6 +6,8 @@
 
 #include "engine/base/text.hpp"
 #include "sim/scenario/compute/context.hpp"
+#include "sim/scenario/format/format.hpp"
+#include "sim/scenario/mistakes.hpp"
 
 namespace firedrill::sim {
 namespace {
@@ -45,17 +47,16 @@ class LibraryGatherer {
   std::vector<Library> take() { return std::move(libraries_); }
 
   void add_entry(const yaml::Node& node) {
-    const yaml::Keys kinds{"pypi", "requirements", "whl", "maven", "jar", "cran", "egg"};
-    const yaml::Entry* entry = yaml::Fields(node, "a library", kinds).one_of(kinds);
-    if (entry == nullptr) node.reject_as_not("a library, such as {pypi: {package: tablekit==2.0.0}}");
+    const yaml::Entry* entry = yaml::Fields(node, "a library").one_of(forms::kLibrary.kinds());
+    if (entry == nullptr) node.reject_as_not(fmt::format("a library, such as {}", forms::kLibrary.example));
     const std::string& kind = entry->key->scalar;
     const yaml::Node& value = *entry->value;
     if (kind == "pypi" || kind == "cran") {
-      const yaml::Node& package = yaml::Fields(value, kind, {"package", "repo"}).need("package");
+      const yaml::Node& package = yaml::Fields(value, kind).need("package");
       kind == "pypi" ? add_requirement(package.text(), package.place)
                      : add_unknown(package.text(), package.place, "R packages are not supported");
     } else if (kind == "maven") {
-      const yaml::Node& coordinates = yaml::Fields(value, kind, {"coordinates", "repo"}).need("coordinates");
+      const yaml::Node& coordinates = yaml::Fields(value, kind).need("coordinates");
       if (std::ranges::count(coordinates.text(), ':') < 2)
         coordinates.reject_as_not("group:artifact:version");
       add_jar(coordinates.text(), coordinates.place);
@@ -173,7 +174,7 @@ class LibraryGatherer {
     const std::string outer_source = std::exchange(source_, source_.empty() ? path : source_);
     Place line = Place::start_of(file);
     for (const std::string& text : split(read_user_text(file), '\n')) {
-      add_line(text, line);
+      attempt([&] { add_line(text, line); });
       ++line.line;
     }
     folder_ = outer_folder;
@@ -200,7 +201,7 @@ std::vector<Library> read_library(const yaml::Node& library, const ComputeContex
 std::vector<Library> read_library_list(const yaml::Node& list, const ComputeContext& context) {
   std::vector<Library> libraries;
   for (const yaml::NodePtr& item : list.items()) {
-    std::ranges::move(read_library(*item, context), std::back_inserter(libraries));
+    attempt([&] { std::ranges::move(read_library(*item, context), std::back_inserter(libraries)); });
     if (libraries.size() > kMaxLibraries)
       reject(item->place, fmt::format("this is over the limit of {} libraries", kMaxLibraries));
   }

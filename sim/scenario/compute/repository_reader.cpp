@@ -6,6 +6,7 @@
 #include "engine/base/text.hpp"
 #include "sim/platform/libraries/class_path.hpp"
 #include "sim/scenario/compute/context.hpp"
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
@@ -45,23 +46,24 @@ const std::string& read_file_name(const yaml::Node& name) {
 }
 
 PackagePtr read_package(const std::string& name, const yaml::Entry& release) {
-  const yaml::Fields fields(*release.value, "a package", {"requires", "files", "takes"});
+  const yaml::Fields fields(*release.value, "a package");
   Package package{name, read_version(*release.key)};
   for (const yaml::NodePtr& line : items_of(fields.find("requires")))
-    package.dependencies.push_back(read_requirement(line->text(), line->place));
+    attempt([&] { package.dependencies.push_back(read_requirement(line->text(), line->place)); });
   for (const auto& [file, source] : entries_of(fields.find("files")))
-    package.files[read_file_name(*file)] = source->text();
+    attempt([&] { package.files[read_file_name(*file)] = source->text(); });
   if (const auto* takes = fields.find("takes")) package.takes = yaml::read_duration(*takes);
   return std::make_shared<const Package>(std::move(package));
 }
 
 void read_packages(const yaml::Node* packages, Repository& repository) {
   std::size_t releases = 0;
-  for (const auto& [key, versions] : entries_of(packages)) {
+  read_each_named(packages, [&](const yaml::Entry& entry) {
+    const auto& [key, versions] = entry;
     if (!is_package_name(key->text()))
       key->reject_as_not("a package's name, of letters, digits, '-', '_' and '.'");
     const std::string name = canonical_package_name(key->text());
-    for (const yaml::Entry& release : versions->present_entries()) {
+    read_each_named(versions.get(), [&](const yaml::Entry& release) {
       count_release(releases, *release.key);
       PackagePtr package = read_package(name, release);
       if (repository.find_package(name, package->version))
@@ -69,8 +71,8 @@ void read_packages(const yaml::Node* packages, Repository& repository) {
       std::vector<PackagePtr>& known = repository.packages[name];
       const auto place = std::ranges::upper_bound(known, package->version, std::greater(), &Package::version);
       known.insert(place, std::move(package));
-    }
-  }
+    });
+  });
 }
 
 std::vector<std::string> read_methods(const yaml::Node* list) {
@@ -87,11 +89,12 @@ void read_jars(const yaml::Node* jars, Repository& repository) {
   std::size_t releases = 0;
   yaml::Keys known;
   std::vector<yaml::NodePtr> required;
-  for (const auto& [name, versions] : entries_of(jars)) {
+  read_each_named(jars, [&](const yaml::Entry& entry) {
+    const auto& [name, versions] = entry;
     if (std::ranges::count(name->text(), ':') != 1) name->reject_as_not("group:artifact");
     for (const auto& [version, contents] : versions->present_entries()) {
       count_release(releases, *version);
-      const yaml::Fields fields(*contents, "a jar", {"requires", "provides", "calls", "formats"});
+      const yaml::Fields fields(*contents, "a jar");
       Jar jar{.name = name->text(),
               .version = version->text(),
               .provides = read_methods(fields.find("provides")),
@@ -100,23 +103,25 @@ void read_jars(const yaml::Node* jars, Repository& repository) {
         jar.dependencies.push_back(coordinates->text());
         required.push_back(coordinates);
       }
-      for (const auto& [format, stores] : entries_of(fields.find("formats"))) {
-        read_name_among(*stores, {"csv", "json", "parquet", "text"}, "built-in format");
+      for (const auto& [format, stores] : entries_of(fields.find("formats")))
         jar.formats[to_lower(format->text())] = stores->text();
-      }
       known.push_back(jar.coordinates());
       repository.jars[known.back()] = std::make_shared<const Jar>(std::move(jar));
     }
+  });
+  for (const yaml::NodePtr& coordinates : required) {
+    const std::string& text = coordinates->scalar;
+    if (!is_doubted(text.substr(0, text.rfind(':'))))
+      attempt([&] { read_name_among(*coordinates, known, "jar"); });
   }
-  for (const yaml::NodePtr& coordinates : required) read_name_among(*coordinates, known, "jar");
 }
 
 RuntimeImage read_runtime_image(const yaml::Node& node, const Repository& repository) {
-  const yaml::Fields fields(node, "a runtime", {"packages", "jars"});
+  const yaml::Fields fields(node, "a runtime");
   const auto reject_undeclared = [](const yaml::Entry& entry, std::string_view section) {
-    reject(entry.value->place,
-           fmt::format("there is no version {} of {} under '{}'; declare it there",
-                       in_quotes(entry.value->text()), in_quotes(entry.key->text()), section));
+    reject_use_of(is_doubted(entry.key->scalar) ? entry.key->scalar : entry.value->scalar, entry.value->place,
+                  fmt::format("there is no version {} of {} under '{}'; declare it there",
+                              in_quotes(entry.value->text()), in_quotes(entry.key->text()), section));
   };
   RuntimeImage image;
   for (const yaml::Entry& entry : entries_of(fields.find("packages"))) {
@@ -146,9 +151,9 @@ Repository read_repository(const yaml::Node& scenario) {
   Repository repository;
   read_packages(present(scenario, "packages"), repository);
   read_jars(present(scenario, "jars"), repository);
-  for (const auto& [name, runtime] : entries_of(present(scenario, "runtimes"))) {
-    repository.runtimes[name->text()] = read_runtime_image(*runtime, repository);
-  }
+  read_each_named(present(scenario, "runtimes"), [&](const yaml::Entry& runtime) {
+    repository.runtimes[runtime.key->text()] = read_runtime_image(*runtime.value, repository);
+  });
   return repository;
 }
 

@@ -19,7 +19,7 @@ constexpr std::int64_t kMaxDailyRows = 1'000'000'000'000;
 }  // namespace
 
 void Tables::read_daily(const yaml::Node& node, const yaml::Node* files, Entry& entry) {
-  const yaml::Fields fields(node, "per_day", {"rows", "jitter", "files", "days_before"});
+  const yaml::Fields fields(node, "per_day");
   if (entry.own) reject(node.place, "'per_day' makes its rows from 'columns'; it cannot go with 'from'");
   for (const auto& [name, description] : entry.columns->present_entries()) {
     if (equals_ignoring_case(name->text(), "date"))

@@ -9,6 +9,8 @@
 #include "engine/column/compare.hpp"
 #include "sim/scenario/data/sql_column.hpp"
 #include "sim/scenario/data/values.hpp"
+#include "sim/scenario/format/format.hpp"
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
@@ -111,7 +113,7 @@ Generator read_constant(const ColumnRecipe& recipe) {
 }
 
 Generator read_normal(const ColumnRecipe& recipe) {
-  const yaml::Fields fields(recipe.node, "'normal'", {"mean", "stddev"});
+  const yaml::Fields fields(recipe.node, "'normal'");
   return normal_column(recipe.site, yaml::read_number(fields.need("mean"), -1e15, 1e15),
                        yaml::read_number(fields.need("stddev"), 0, 1e15),
                        recipe.type && recipe.type->is_integral());
@@ -128,7 +130,7 @@ Generator read_length(const ColumnRecipe& recipe) {
 }
 
 Generator read_reference(const ColumnRecipe& recipe) {
-  const yaml::Fields fields(recipe.node, "'references'", {"data", "column"});
+  const yaml::Fields fields(recipe.node, "'references'");
   const GeneratedRows& parent = recipe.scope.find_table(fields.need("data"));
   if (parent.shape.rows == 0)
     reject(recipe.node.place, "the table that this refers to has no rows; give it some");
@@ -170,24 +172,20 @@ void try_out(const Generator& column, const Shape& shape, const Place& place) {
 }  // namespace
 
 Generator read_column(const yaml::Node& description, const ColumnScope& scope) {
-  yaml::Keys kinds;
-  for (const RecipeKind& kind : kRecipeKinds) kinds.emplace_back(kind.key);
-  yaml::Keys keys = kinds;
-  keys.insert(keys.end(), {"type", "nulls", "zipf"});
-  if (const yaml::NodePtr type = description.at("type")) {
-    if (type->scalar.contains('(')) read_type(*type);  // First, since a comma in it leaves a stray key.
-  }
-  const yaml::Fields fields(description, "a column", keys);
+  const yaml::Keys kinds = forms::kColumn.kinds();
+  const yaml::Fields fields(description, "a column");
 
   const yaml::Entry* chosen = fields.one_of(kinds);
   const yaml::NodePtr node = chosen != nullptr ? chosen->value : description.at("value");  // It may be null.
-  if (!node) reject(description.place, fmt::format("a column needs one of {}", fmt::join(kinds, ", ")));
+  if (!node)
+    reject(description.place, fmt::format("a column needs one of {}, which says how its values are made",
+                                          fmt::join(kinds, ", ")));
   const RecipeKind& kind = chosen != nullptr
                                ? *std::ranges::find(kRecipeKinds, chosen->key->scalar, &RecipeKind::key)
                                : kRecipeKinds.back();
 
   ColumnRecipe recipe{*node, scope.default_type, {scope.earlier.shape, scope.random.derive("values")}, scope};
-  if (const auto* type = fields.find("type")) recipe.type = read_type(*type);
+  fields.with("type", [&](const yaml::Node& type) { recipe.type = read_type(type); });
   if (const auto* zipf = fields.find("zipf")) {
     if (!kind.takes_zipf) reject(zipf->place, "'zipf' goes with choice, between, dates or references");
     recipe.site.zipf = yaml::read_number(*zipf, 0, 10);
@@ -205,6 +203,11 @@ Generator read_column(const yaml::Node& description, const ColumnScope& scope) {
   }
   try_out(column, scope.earlier.shape, description.place);
   return column;
+}
+
+Generator unread_column(const ColumnScope& scope) {
+  const ColumnSite site{scope.earlier.shape, scope.random};
+  return choice_column(site, Column::nulls(scope.default_type.value_or(TypeKind::String), 1), {1});
 }
 
 Batch GeneratedRows::read(std::int64_t first, std::int64_t count, std::span<const std::size_t> fields) const {
@@ -227,8 +230,7 @@ std::size_t GeneratedRows::field_named(const yaml::Node& name) const {
     if (equals_ignoring_case(field.name, name.text())) return names.size();
     names.push_back(field.name);
   }
-  reject(name.place, fmt::format("there is no column {}{}", in_quotes(name.text()),
-                                 yaml::suggestion(name.text(), names)));
+  yaml::reject_unknown(name, "column", names);
 }
 
 }  // namespace firedrill::sim

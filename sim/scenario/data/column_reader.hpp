@@ -32,5 +32,7 @@ struct ColumnScope {
 };
 
 Generator read_column(const yaml::Node& description, const ColumnScope& scope);
+// NULLs in place of a column with a mistake, so that what uses it can still be checked.
+Generator unread_column(const ColumnScope& scope);
 
 }  // namespace firedrill::sim

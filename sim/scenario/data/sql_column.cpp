@@ -42,7 +42,8 @@ Generator sql_column(const yaml::Node& text, const GeneratedRows& earlier) {
   try {
     plan = project_one(text.text(), input);
   } catch (const SparkError& error) {
-    reject(text.place, fmt::format("{} ('sql' sees only the columns above it)", trim(error.message())));
+    reject(text.place, fmt::format("{} ('sql' sees only the columns above it)",
+                                   split(trim(error.message()), '\n').front()));
   }
   const auto* project = plan->as<Project>();
   std::set<ColumnId> read;

@@ -9,6 +9,7 @@
 #include "engine/base/text.hpp"
 #include "engine/io/store/paths.hpp"
 #include "engine/sql/parser.hpp"
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
@@ -55,17 +56,24 @@ Tables::Tables(const yaml::Node* data, DataOptions options, const Confinement& c
                std::shared_ptr<FileSystem> store)
     : options_(std::move(options)), store_(std::move(store)) {
   if (data == nullptr) return;
-  for (const yaml::Entry& written : data->present_entries()) add_entry(written, confinement);
+  for (const yaml::Entry& written : data->present_entries()) {
+    if (!attempt([&] { add_entry(written, confinement); }))
+      attempt([&] { doubt(location_of(*written.key)); });
+  }
   scale_ = options_.scale ? *options_.scale : default_scale();
   for (const yaml::NodePtr& event : options_.events) {
-    if (const yaml::NodePtr hot_key = event->at("hot_key")) pin(*hot_key);
+    if (const yaml::NodePtr hot_key = event->at("hot_key")) attempt([&] { pin(*hot_key); });
   }
 
+  std::vector<std::string> unread;
   for (auto& [location, entry] : entries_) {
     const bool as_they_are = entry.own && (entry.size.rows == 0 || !entry.own->are_parquet());
-    as_they_are ? store_own_files(entry) : store_rows(entry);
+    if (attempt([&] { as_they_are ? store_own_files(entry) : store_rows(entry); })) continue;
+    doubt(location);
+    unread.push_back(location);
   }
-  add_days_until({});
+  for (const std::string& location : unread) entries_.erase(location);
+  if (!has_mistakes()) add_days_until({});
 }
 
 std::vector<NamedTable> Tables::named_tables() const {
@@ -112,7 +120,7 @@ Tables::Size Tables::read_size(const yaml::Node* rows, const yaml::Node* files, 
 }
 
 void Tables::add_entry(const yaml::Entry& written, const Confinement& confinement) {
-  const yaml::Fields fields(*written.value, "a data entry", {"rows", "files", "columns", "from", "per_day"});
+  const yaml::Fields fields(*written.value, "a data entry");
   const std::string location = location_of(*written.key);
   Entry entry{.key = written.key, .dataset = std::make_shared<Dataset>(store_, location)};
   if (names_a_table(*written.key)) entry.table_name = read_table_name(*written.key);
@@ -125,12 +133,16 @@ void Tables::add_entry(const yaml::Entry& written, const Confinement& confinemen
   } else {
     entry.columns = source->value.get();
   }
-  if (const yaml::Entry* size = fields.one_of({"rows", "per_day"});
-      size != nullptr && size->key->scalar == "per_day") {
-    read_daily(*size->value, fields.find("files"), entry);
-  } else {
+  const bool has_size = attempt([&] {
+    if (const yaml::Entry* size = fields.one_of({"rows", "per_day"});
+        size != nullptr && size->key->scalar == "per_day")
+      return read_daily(*size->value, fields.find("files"), entry);
     entry.size = read_size(entry.own ? fields.find("rows") : &fields.need("rows"), fields.find("files"),
                            written.key->place);
+  });
+  if (!has_size) {  // Its columns can still be checked.
+    entry.size = {.rows = entry.own ? 0 : 1, .place = written.key->place};
+    doubt(location);
   }
   if (!entries_.emplace(location, std::move(entry)).second) {
     reject(written.key->place, "an earlier entry has the same location; keep one");
@@ -148,8 +160,9 @@ Tables::Entry& Tables::find(const yaml::Node& name) {
   if (const auto found = entries_.find(location_of(name)); found != entries_.end()) return found->second;
   yaml::Keys names;
   for (const auto& [location, entry] : entries_) names.push_back(entry.key->scalar);
-  reject(name.place, fmt::format("there is no entry {} under 'data'{}", in_quotes(name.text()),
-                                 yaml::suggestion(name.text(), names)));
+  reject_use_of(is_doubted(name.text()) ? name.text() : location_of(name), name.place,
+                fmt::format("there is no entry {} under 'data'{}", in_quotes(name.text()),
+                            yaml::suggestion(name.text(), names)));
 }
 
 std::int64_t Tables::default_scale() {
@@ -158,11 +171,14 @@ std::int64_t Tables::default_scale() {
   for (const yaml::NodePtr& event : options_.events) {
     const yaml::NodePtr added = event->at("add_files");
     if (!added || !added->at("data") || !added->at("rows")) continue;
-    const yaml::NodePtr every = yaml::find_path(event, {"every"});
-    const std::int64_t times =
-        every ? options_.until / std::max<Duration>(yaml::read_duration(*every), std::chrono::seconds(1)) : 1;
-    totals[&find(*added->at("data"))] +=
-        Int128{std::max<std::int64_t>(times, 1)} * yaml::read_integer(*added->at("rows"), 0, kMaxRows);
+    attempt([&] {
+      const yaml::NodePtr every = yaml::find_path(event, {"every"});
+      const std::int64_t times =
+          every ? options_.until / std::max<Duration>(yaml::read_duration(*every), std::chrono::seconds(1))
+                : 1;
+      totals[&find(*added->at("data"))] +=
+          Int128{std::max<std::int64_t>(times, 1)} * yaml::read_integer(*added->at("rows"), 0, kMaxRows);
+    });
   }
   std::int64_t scale = 1;
   for (const auto& [entry, rows] : totals) {
@@ -196,19 +212,23 @@ std::shared_ptr<const GeneratedRows> Tables::rows_at(Entry& entry, std::int64_t 
     reject(wanted_at,
            fmt::format("references are chained beyond the limit of {} tables", kMaxReferenceDepth));
   }
-  if (entry.own) {
-    const Table sample = entry.own->read_rows("scaling, changing or referring to rows");
-    if (entry.size.rows != 0 && (entry.size.rows < sample.rows.rows || sample.rows.rows == 0)) {
-      reject(entry.size.place,
-             fmt::format("'rows' can only scale a sample up, and this one has {} rows", sample.rows.rows));
-    }
+  const bool is_made = attempt([&] {
     known->second = std::make_shared<const GeneratedRows>(
-        scaled_sample(sample, std::max(entry.size.rows, sample.rows.rows)));
-  } else {
-    known->second = std::make_shared<const GeneratedRows>(generate(entry, entry.size, scale, nullptr, 0));
-  }
+        entry.own ? own_rows(entry) : generate(entry, entry.size, scale, nullptr, 0));
+  });
   --depth_;
-  return known->second;
+  if (is_made) return known->second;
+  entry.rows_by_scale.erase(known);
+  give_up();
+}
+
+GeneratedRows Tables::own_rows(const Entry& entry) {
+  const Table sample = entry.own->read_rows("scaling, changing or referring to rows");
+  if (entry.size.rows != 0 && (entry.size.rows < sample.rows.rows || sample.rows.rows == 0)) {
+    reject(entry.size.place,
+           fmt::format("'rows' can only scale a sample up, and this one has {} rows", sample.rows.rows));
+  }
+  return scaled_sample(sample, std::max(entry.size.rows, sample.rows.rows));
 }
 
 GeneratedRows Tables::generate(Entry& entry, const Size& size, std::int64_t scale, const yaml::Node* changes,
@@ -243,11 +263,17 @@ GeneratedRows Tables::generate(Entry& entry, const Size& size, std::int64_t scal
       scope.rows_before = entry.dataset->generated_rows();
       scope.default_type = base->schema[field].type;
     }
-    rows.columns.push_back(description ? read_column(*description, scope) : base->columns[field]);
+    if (!attempt([&] {
+          rows.columns.push_back(description ? read_column(*description, scope) : base->columns[field]);
+        })) {
+      rows.columns.push_back(unread_column(scope));
+      doubt(location);
+    }
     rows.schema.push_back({name, rows.columns.back().type});
     if (is_addition && rows.schema.back().type != *scope.default_type) {
-      reject(description->place, fmt::format("the column is {} in the other files; leave 'type' out",
-                                             scope.default_type->simple_name()));
+      reject_use_of(location, description->place,
+                    fmt::format("the column is {} in the other files; leave 'type' out",
+                                scope.default_type->simple_name()));
     }
   }
   return rows;

@@ -82,6 +82,7 @@ class Tables {
   void pin(const yaml::Node& hot_key);
 
   std::shared_ptr<const GeneratedRows> rows_at(Entry& entry, std::int64_t scale, const Place& wanted_at);
+  static GeneratedRows own_rows(const Entry& entry);
   GeneratedRows generate(Entry& entry, const Size& size, std::int64_t scale, const yaml::Node* changes,
                          std::int64_t salt);
   void count_files(std::int64_t more, const Place& place);

@@ -128,7 +128,7 @@ yaml::NodePtr read_bundle_jobs(const yaml::Fields& scenario, Confinement& confin
 
   const yaml::NodePtr nothing = yaml::map_node({}, list.place);
   const yaml::Node* choices = scenario.find("bundle");
-  const yaml::Fields chosen(choices != nullptr ? *choices : *nothing, "bundle", {"target", "variables"});
+  const yaml::Fields chosen(choices != nullptr ? *choices : *nothing, "bundle");
   yaml::NodePtr root = files.root() ? files.root() : nothing;
   const std::optional<yaml::Entry> target = choose_target(root, chosen.find("target"));
   Substitution substitution(root, target ? target->key->scalar : "default", list.place, notices);

@@ -10,7 +10,7 @@ namespace {
 template <class Request>
 Request read_run_request(const yaml::Node& node, std::string_view action, const EventScope& scope) {
   if (node.is(yaml::Node::Kind::Scalar)) return {scope.jobs.job_named(&node, node.place)};
-  const yaml::Fields fields(node, action, {"job", "parameters"});
+  const yaml::Fields fields(node, action);
   return {scope.jobs.job_named(scope.job, node.place), read_text_map(fields.find("parameters"))};
 }
 
@@ -37,7 +37,7 @@ Action read_edit_job(const yaml::Node& node, EventScope& scope) {
 }
 
 Action read_flaky(const yaml::Node& node, EventScope& scope) {
-  const yaml::Fields fields(node, "flaky", {"job", "task", "probability", "error"});
+  const yaml::Fields fields(node, "flaky");
   const yaml::Node* task = fields.find("task") != nullptr ? fields.find("task") : scope.task;
   const yaml::Node* error = fields.find("error");
   action::Flaky flaky{.job = scope.jobs.job_named(scope.job, node.place, task),

@@ -5,9 +5,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "sim/scenario/format/format.hpp"
 #include "sim/scenario/jobs/bundle.hpp"
+#include "sim/scenario/jobs/cycles.hpp"
 #include "sim/scenario/jobs/settings.hpp"
 #include "sim/scenario/jobs/task_reader.hpp"
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
@@ -15,15 +18,6 @@ namespace {
 
 constexpr std::size_t kMaxJobs = 200;
 constexpr int kMaxConcurrentRuns = 1000;
-
-yaml::Keys job_keys() {
-  return with_watch_keys({"name", "tasks", "parameters", "job_clusters", "environments",
-                          "max_concurrent_runs", "queue", "schedule", "trigger", "continuous", "run_as",
-                          "tags", "performance_target", "triggers", "environment_variables",
-                          // These mean nothing here.
-                          "description", "permissions", "git_source", "format", "edit_mode", "deployment",
-                          "budget_policy_id", "usage_policy_id", "parent_path", "lifecycle"});
-}
 
 yaml::NodePtr main_job(const yaml::NodePtr& program, const Place& place) {
   const std::string key(kMainKey);
@@ -37,8 +31,7 @@ yaml::NodePtr main_job(const yaml::NodePtr& program, const Place& place) {
 
 std::string read_principal(const yaml::Node& node) {
   if (node.is(yaml::Node::Kind::Scalar)) return node.text();
-  const yaml::Keys keys{"service_principal_name", "user_name", "group_name"};
-  const yaml::Entry* chosen = yaml::Fields(node, "run_as", keys).one_of(keys);
+  const yaml::Entry* chosen = yaml::Fields(node, "run_as").one_of(forms::kRunAs.kinds());
   if (chosen == nullptr) reject(node.place, "run_as needs 'service_principal_name' or 'user_name'");
   return chosen->value->text();
 }
@@ -46,7 +39,7 @@ std::string read_principal(const yaml::Node& node) {
 TextMap read_job_parameters(const std::vector<yaml::NodePtr>& list) {
   TextMap parameters;
   for (const yaml::NodePtr& item : list) {
-    const yaml::Fields fields(*item, "a parameter", {"name", "default"});
+    const yaml::Fields fields(*item, "a parameter");
     const yaml::Node& name = fields.need("name");
     const yaml::Node* value = fields.find("default");
     if (!parameters.emplace(name.text(), value != nullptr ? value->text() : "").second) {
@@ -81,7 +74,7 @@ JobReader::JobReader(const yaml::Node& root, const yaml::Fields& scenario, Confi
     : simulation_(simulation), compute_(compute) {
   gather(root, scenario, confinement, !programs.empty());
   code_.emplace(scenario, std::move(confinement));
-  replace_programs(programs);
+  attempt([&] { replace_programs(programs); });
   for (const std::string& key : keys_) simulation.jobs.push_back(read_job(key));
   check_calls();
 }
@@ -97,12 +90,14 @@ void JobReader::gather(const yaml::Node& root, const yaml::Fields& scenario, Con
   } else if (base != nullptr) {
     jobs = main_job(base->value, base->key->place);
     if (own != nullptr && (own->entries().size() > 1 || !own->at(kMainKey)))
-      std::ignore = scenario.one_of({"program", "jobs"});
+      attempt([&] { std::ignore = scenario.one_of({"program", "jobs"}); });
   } else if (own == nullptr) {
-    if (!has_replacement) reject(root.place, "the scenario needs 'program', 'jobs' or 'include'");
+    if (!has_replacement) note_mistake(root.place, "the scenario needs 'program', 'jobs' or 'include'");
+    if (!has_replacement) doubt(kMainKey);
     jobs = main_job(yaml::scalar_node("", root.place), root.place);
   }
   if (own != nullptr) jobs = yaml::merge(jobs, root.at("jobs"));
+  if (scenario.find("include") != nullptr) jobs = yaml::checked(jobs, forms::kJobs);
 
   for (const auto& [key, job] : jobs->present_entries()) {
     definitions_[keys_.emplace_back(key->text())] = job;
@@ -150,39 +145,51 @@ void JobReader::read_job_clusters(const yaml::Fields& fields, JobSpec& job) cons
                                     in_quotes(key.text())));
     }
   };
-  for (const yaml::NodePtr& item : fields.items("job_clusters")) {
-    const yaml::Fields entry(*item, "a job cluster", {"job_cluster_key", "new_cluster"});
-    add(entry.need("job_cluster_key"),
-        compute_.read_cluster(entry.need("new_cluster"), entry.need("job_cluster_key").text()));
-  }
-  for (const yaml::NodePtr& item : fields.items("environments")) {
-    const yaml::Fields entry(*item, "an environment", {"environment_key", "spec"});
+  const auto read_each = [&](std::string_view key, std::string_view what, const auto& read) {
+    fields.with(key, [&](const yaml::Node& list) {
+      for (const yaml::NodePtr& item : list.items()) {
+        if (!attempt([&] { read(yaml::Fields(*item, what)); })) yaml::doubt_names_in(*item);
+      }
+    });
+  };
+  read_each("job_clusters", "a job cluster", [&](const yaml::Fields& entry) {
+    const yaml::Node& key = entry.need("job_cluster_key");
+    add(key, compute_.read_cluster(entry.need("new_cluster"), key.text()));
+  });
+  read_each("environments", "an environment", [&](const yaml::Fields& entry) {
     const yaml::Node& key = entry.need("environment_key");
     add(key, compute_.read_serverless(entry.find("spec"), fields.find("performance_target"), key.text()));
-  }
+  });
 }
 
-JobSpec JobReader::read_job(const std::string& key) {
-  const yaml::Fields fields(*definitions_.at(key), "a job", job_keys());
-  JobSpec job{.key = key,
-              .name = key,
-              .tags = read_text_map(fields.find("tags")),
-              .parameters = read_job_parameters(fields.items("parameters"))};
+void JobReader::read_job_settings(const yaml::Fields& fields, JobSpec& job) {
+  attempt([&] { job.parameters = read_job_parameters(fields.items("parameters")); });
+  job.tags = read_text_map(fields.find("tags"));
   if (const auto* name = fields.find("name")) job.name = name->text();
   if (const auto* principal = fields.find("run_as")) job.run_as = read_principal(*principal);
   if (const auto* limit = fields.find("max_concurrent_runs"))
     job.max_concurrent_runs = static_cast<int>(yaml::read_integer(*limit, 0, kMaxConcurrentRuns));
   if (const auto* queue = fields.find("queue"))
-    job.queue = yaml::read_flag(yaml::Fields(*queue, "the queue", {"enabled"}).need("enabled"));
+    job.queue = yaml::read_flag(yaml::Fields(*queue, "the queue").need("enabled"));
   job.watch = read_watch(fields);
   for (const char* unmodelled : {"triggers", "environment_variables"}) {
-    std::string notice = fmt::format("The '{}' of {} are not modelled.", unmodelled, key);
+    std::string notice = fmt::format("The '{}' of {} are not modelled.", unmodelled, job.key);
     if (fields.find(unmodelled) != nullptr && !std::ranges::contains(simulation_.notices, notice))
       simulation_.notices.push_back(std::move(notice));
   }
-  read_job_clusters(fields, job);
-  job.tasks = read_tasks(fields.need("tasks"), {*code_, keys_, job, compute_});
-  read_job_triggers(fields, simulation_, job);
+}
+
+JobSpec JobReader::read_job(const std::string& key) {
+  JobSpec job{.key = key, .name = key};
+  const bool is_whole = attempt([&] {
+    const yaml::Fields fields(*definitions_.at(key), "a job");
+    attempt([&] { read_job_settings(fields, job); });
+    read_job_clusters(fields, job);
+    job.tasks = read_tasks(fields.need("tasks"), {*code_, keys_, job, compute_});
+    read_job_triggers(fields, simulation_, job);
+  });
+  if (!is_whole) doubt(key);
+  lines_.try_emplace(key);
   for (const TaskSpec* task : all_tasks(job)) {
     int& lines = lines_[key][task->key];
     lines = std::max(lines, program_lines(*task));
@@ -200,17 +207,17 @@ void JobReader::check_calls() const {
       if (const auto* call = std::get_if<task::RunJob>(&task->work)) called.push_back(call->job);
     }
   }
-  if (const std::vector<std::string> cycle = find_cycle(calls); !cycle.empty()) {
-    reject(definitions_.at(cycle.front())->place,
-           fmt::format("these jobs run one another in a cycle: {}; remove one run_job_task",
-                       fmt::join(cycle, " -> ")));
+  for (const std::vector<std::string>& cycle : find_cycles(calls)) {
+    note_mistake(definitions_.at(cycle.front())->place,
+                 fmt::format("these jobs run one another in a cycle: {}; remove one run_job_task",
+                             fmt::join(cycle, " -> ")));
   }
 }
 
 void JobReader::check_stand_ins() const {
   if (!code_->stand_ins()) return;
   for (const yaml::Entry& entry : code_->stand_ins()->map) {
-    if (entry.key->scalar != "*") std::ignore = task_named(*entry.key, "");
+    if (entry.key->scalar != "*") attempt([&] { std::ignore = task_named(*entry.key, ""); });
   }
 }
 
@@ -229,9 +236,7 @@ yaml::Keys JobReader::task_keys(const std::string& job) const {
 
 std::string JobReader::job_named(const yaml::Node* name, const Place& place, const yaml::Node* task) const {
   if (name != nullptr && definitions_.contains(name->text())) return name->text();
-  if (name != nullptr)
-    reject(name->place, fmt::format("there is no job {}{}", in_quotes(name->text()),
-                                    yaml::suggestion(name->text(), keys_)));
+  if (name != nullptr) yaml::reject_unknown(*name, "job", keys_);
   yaml::Keys candidates = keys_;
   if (task != nullptr)
     std::erase_if(candidates, [this, key = task_named(*task, "")](const std::string& job) {
@@ -247,17 +252,17 @@ std::string JobReader::task_named(const yaml::Node& key, const std::string& job)
     return (job.empty() || entry.first == job) && entry.second.contains(key.text());
   };
   if (std::ranges::any_of(lines_, has_it)) return key.text();
-  reject(key.place, fmt::format("there is no task {}{}", in_quotes(key.text()),
-                                yaml::suggestion(key.text(), task_keys(job))));
+  yaml::reject_unknown(key, "task", task_keys(job));
 }
 
 std::string JobReader::cluster_named(const yaml::Node& key) const {
   yaml::Keys keys(cluster_keys_.begin(), cluster_keys_.end());
   for (const ClusterSpec& cluster : simulation_.clusters) keys.push_back(cluster.key);
   if (std::ranges::contains(keys, key.text())) return key.text();
-  reject(key.place,
-         fmt::format("there is no cluster {}{}", in_quotes(key.text()), yaml::suggestion(key.text(), keys)));
+  yaml::reject_unknown(key, "cluster", keys);
 }
+
+bool JobReader::has_all_code() const { return std::ranges::none_of(keys_, is_doubted); }
 
 int JobReader::most_lines(const std::string& task) const {
   int most = 0;

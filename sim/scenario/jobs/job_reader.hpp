@@ -28,7 +28,8 @@ class JobReader {
   [[nodiscard]] std::string cluster_named(const yaml::Node& key) const;  // A shared one, or a job's.
   // Of the longest program of this task, or of any if `task` is empty.
   [[nodiscard]] int most_lines(const std::string& task) const;
-  void check_stand_ins() const;  // Once all edits are read.
+  [[nodiscard]] bool has_all_code() const;  // False if a mistake may have kept a program from being read.
+  void check_stand_ins() const;             // Once all edits are read.
 
  private:
   void gather(const yaml::Node& root, const yaml::Fields& scenario, Confinement& confinement,
@@ -36,6 +37,7 @@ class JobReader {
   void replace_programs(const std::vector<std::string>& programs);
   std::string only_task_with_code(const yaml::Keys& tasks, const std::string& given);
   JobSpec read_job(const std::string& key);
+  void read_job_settings(const yaml::Fields& fields, JobSpec& job);
   void read_job_clusters(const yaml::Fields& fields, JobSpec& job) const;
   void check_calls() const;
   [[nodiscard]] yaml::Keys task_keys(const std::string& job) const;

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "sim/scenario/format/format.hpp"
 #include "sim/scenario/jobs/cron.hpp"
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim {
@@ -16,12 +18,11 @@ Duration seconds_or_zero(const yaml::Node* node) {
 }
 
 void read_health(const yaml::Node& node, Watch& watch) {
-  const yaml::Keys metrics{"RUN_DURATION_SECONDS", "STREAMING_BACKLOG_BYTES", "STREAMING_BACKLOG_RECORDS",
-                           "STREAMING_BACKLOG_SECONDS", "STREAMING_BACKLOG_FILES"};
-  for (const yaml::NodePtr& rule : yaml::Fields(node, "health", {"rules"}).items("rules")) {
-    const yaml::Fields fields(*rule, "a health rule", {"metric", "op", "value"});
+  const yaml::Keys& metrics = forms::kHealthMetric.choices;
+  for (const yaml::NodePtr& rule : yaml::Fields(node, "health").items("rules")) {
+    const yaml::Fields fields(*rule, "a health rule");
     const std::size_t metric = yaml::read_choice(fields.need("metric"), metrics);
-    yaml::read_choice(fields.need("op"), {"GREATER_THAN"});
+
     const std::int64_t value =
         yaml::read_integer(fields.need("value"), 0, metric == 0 ? kMaxSettingSeconds : INT64_MAX);
     if (!watch.health.emplace(metrics[metric], value).second) {
@@ -31,15 +32,11 @@ void read_health(const yaml::Node& node, Watch& watch) {
 }
 
 void read_destinations(const yaml::Node& node, bool webhooks, Watch& watch) {
-  const yaml::Keys events{"on_start", "on_success", "on_failure", "on_duration_warning_threshold_exceeded",
-                          "on_streaming_backlog_exceeded"};
-  yaml::Keys keys = events;
-  if (!webhooks) keys.emplace_back("no_alert_for_skipped_runs");
-  const yaml::Fields fields(node, "the notifications", keys);
-  for (const std::string& event : events) {
+  const yaml::Fields fields(node, "the notifications");
+  for (const std::string& event : forms::kEmails.kinds()) {
     for (const yaml::NodePtr& item : fields.items(event)) {
       watch.destinations[event].push_back(
-          webhooks ? "webhook:" + yaml::Fields(*item, "a webhook", {"id"}).need("id").text() : item->text());
+          webhooks ? "webhook:" + yaml::Fields(*item, "a webhook").need("id").text() : item->text());
     }
   }
   watch.mute_skipped |= fields.flag("no_alert_for_skipped_runs");
@@ -48,22 +45,27 @@ void read_destinations(const yaml::Node& node, bool webhooks, Watch& watch) {
 // A trigger that is not paused needs an end.
 bool is_armed(const yaml::Fields& fields, const yaml::Node& node, const Simulation& simulation) {
   const yaml::Node* status = fields.find("pause_status");
-  if (status != nullptr && yaml::read_choice(*status, {"UNPAUSED", "PAUSED"}) == 1) return false;
-  if (simulation.until == Duration{}) {
-    reject(node.place,
-           "a schedule or trigger needs an end; give the scenario an 'until', such as 'until: 14d'");
+  if (status != nullptr && yaml::read_choice(*status, forms::kPauseStatus.choices) == 1) return false;
+  if (simulation.until == Duration{} && !is_doubted("until")) {
+    note_mistake(node.place,
+                 "a schedule or trigger needs an end; give the scenario an 'until', such as 'until: 14d'");
+    doubt("until");
   }
   return true;
 }
 
 void read_schedule(const yaml::Node& node, const Simulation& simulation, JobSpec& job) {
-  const yaml::Fields fields(node, "the schedule", {"quartz_cron_expression", "timezone_id", "pause_status"});
-  const yaml::Node* id = fields.find("timezone_id");
-  const std::optional<TimeZone> zone = id != nullptr ? TimeZone::find(id->text()) : TimeZone();
-  if (id != nullptr && !zone) id->reject_as_not("a time zone, such as UTC or Europe/Paris");
+  const yaml::Fields fields(node, "the schedule");
+  const bool armed = is_armed(fields, node, simulation);
+  TimeZone zone;
+  fields.with("timezone_id", [&](const yaml::Node& id) {
+    const std::optional<TimeZone> found = TimeZone::find(id.text());
+    if (!found) id.reject_as_not("a time zone, such as UTC or Europe/Paris");
+    zone = *found;
+  });
   const yaml::Node& expression = fields.need("quartz_cron_expression");
-  const Cron cron(expression.text(), *zone, expression.place);
-  if (!is_armed(fields, node, simulation)) return;
+  const Cron cron(expression.text(), zone, expression.place);
+  if (!armed) return;
   job.schedule = {.next = [cron](std::int64_t after) { return cron.next(after); },
                   .least_gap_micros = kLeastMicrosBetweenRuns};
 }
@@ -71,17 +73,15 @@ void read_schedule(const yaml::Node& node, const Simulation& simulation, JobSpec
 // The first firing is at the scenario's start.
 Schedule read_periodic(const yaml::Node& node, std::int64_t start) {
   constexpr std::array kUnits{kMicrosPerMinute, kMicrosPerHour, kMicrosPerDay, 7 * kMicrosPerDay};
-  const yaml::Fields fields(node, "periodic", {"interval", "unit"});
-  const std::int64_t period =
-      yaml::read_integer(fields.need("interval"), 1, 100'000) *
-      kUnits[yaml::read_choice(fields.need("unit"), {"MINUTES", "HOURS", "DAYS", "WEEKS"})];
+  const yaml::Fields fields(node, "periodic");
+  const std::int64_t period = yaml::read_integer(fields.need("interval"), 1, 100'000) *
+                              kUnits[yaml::read_choice(fields.need("unit"), forms::kPeriodUnit.choices)];
   return {.next = [=](std::int64_t after) { return after + period - floor_mod(after - start, period); },
           .is_cron = false};
 }
 
 FileArrival read_file_arrival(const yaml::Node& node) {
-  const yaml::Fields fields(node, "file_arrival",
-                            {"url", "min_time_between_triggers_seconds", "wait_after_last_change_seconds"});
+  const yaml::Fields fields(node, "file_arrival");
   const yaml::Node& url = fields.need("url");
   if (url.text().empty() || url.text().contains('*')) url.reject_as_not("a folder, without wildcards");
   return {.url = url.text(),
@@ -90,9 +90,8 @@ FileArrival read_file_arrival(const yaml::Node& node) {
 }
 
 void read_trigger_block(const yaml::Node& node, const Simulation& simulation, JobSpec& job) {
-  const yaml::Fields fields(node, "the trigger",
-                            {"pause_status", "periodic", "file_arrival", "table_update", "table", "model"});
-  const yaml::Entry* kind = fields.one_of({"periodic", "file_arrival", "table_update", "table", "model"});
+  const yaml::Fields fields(node, "the trigger");
+  const yaml::Entry* kind = fields.one_of(forms::kJobTrigger.kinds());
   if (kind == nullptr) reject(node.place, "the trigger needs 'periodic' or 'file_arrival'");
   if (!is_armed(fields, node, simulation)) return;
   if (kind->key->scalar == "periodic") {
@@ -107,10 +106,10 @@ void read_trigger_block(const yaml::Node& node, const Simulation& simulation, Jo
 }
 
 void read_continuous(const yaml::Node& node, const Simulation& simulation, JobSpec& job) {
-  const yaml::Fields fields(node, "continuous", {"pause_status", "task_retry_mode"});
+  const yaml::Fields fields(node, "continuous");
   job.continuous = is_armed(fields, node, simulation);
   const yaml::Node* mode = fields.find("task_retry_mode");
-  if (mode == nullptr || yaml::read_choice(*mode, {"NEVER", "ON_FAILURE"}) == 0) return;
+  if (mode == nullptr || yaml::read_choice(*mode, forms::kRetryMode.choices) == 0) return;
   constexpr int kContinuousRetries = 3;
   for (TaskSpec& task : job.tasks) {
     if (task.max_retries == 0) task.max_retries = kContinuousRetries;
@@ -127,12 +126,6 @@ TextMap read_text_map(const yaml::Node* node) {
   return texts;
 }
 
-yaml::Keys with_watch_keys(yaml::Keys keys) {
-  keys.insert(keys.end(), {"timeout_seconds", "health", "email_notifications", "webhook_notifications",
-                           "notification_settings"});
-  return keys;
-}
-
 Watch read_watch(const yaml::Fields& fields) {
   Watch watch;
   if (const Duration limit = seconds_or_zero(fields.find("timeout_seconds")); limit > Duration{})
@@ -141,9 +134,7 @@ Watch read_watch(const yaml::Fields& fields) {
   if (const auto* emails = fields.find("email_notifications")) read_destinations(*emails, false, watch);
   if (const auto* webhooks = fields.find("webhook_notifications")) read_destinations(*webhooks, true, watch);
   if (const auto* node = fields.find("notification_settings")) {
-    const yaml::Fields settings(
-        *node, "notification_settings",
-        {"no_alert_for_skipped_runs", "no_alert_for_canceled_runs", "alert_on_last_attempt"});
+    const yaml::Fields settings(*node, "notification_settings");
     watch.mute_skipped |= settings.flag("no_alert_for_skipped_runs");
     watch.mute_canceled = settings.flag("no_alert_for_canceled_runs");
     watch.last_attempt_only = settings.flag("alert_on_last_attempt");

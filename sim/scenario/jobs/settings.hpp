@@ -8,8 +8,7 @@ namespace firedrill::sim {
 
 TextMap read_text_map(const yaml::Node* node);  // Null gives an empty one, and an empty value empty text.
 
-// `keys`, and those of a Watch: the timeout, health rules and notifications.
-yaml::Keys with_watch_keys(yaml::Keys keys);
+// The timeout, health rules and notifications of a job or a task.
 Watch read_watch(const yaml::Fields& fields);
 
 // A job's `schedule`, `trigger` and `continuous`. Takes the start and `until` from `simulation`.

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "sim/scenario/format/format.hpp"
 #include "sim/scenario/jobs/notebook_reader.hpp"
 #include "sim/scenario/jobs/settings.hpp"
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/program.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
@@ -25,26 +27,22 @@ NamedCode read_named_code(const yaml::Entry& kind) {
       named.arguments.push_back(argument->text());
   };
   if (name == "notebook_task") {
-    const yaml::Fields fields(*kind.value, name,
-                              {"notebook_path", "base_parameters", "source", "warehouse_id"});
+    const yaml::Fields fields(*kind.value, name);
     named = {.path = fields.find("notebook_path"),
              .parameters = read_text_map(fields.find("base_parameters"))};
   } else if (name == "spark_python_task") {
-    const yaml::Fields fields(*kind.value, name, {"python_file", "parameters", "source"});
+    const yaml::Fields fields(*kind.value, name);
     named.path = fields.find("python_file");
     read_arguments(fields);
   } else if (name == "python_wheel_task") {
-    const yaml::Fields fields(*kind.value, name,
-                              {"package_name", "entry_point", "parameters", "named_parameters"});
+    const yaml::Fields fields(*kind.value, name);
     read_arguments(fields);
     for (const auto& [key, value] : read_text_map(fields.find("named_parameters")))
       named.arguments.push_back(fmt::format("--{}={}", key, value));
   } else if (name == "sql_task") {
-    const yaml::Fields fields(*kind.value, name,
-                              {"file", "parameters", "warehouse_id", "query", "alert", "dashboard"});
+    const yaml::Fields fields(*kind.value, name);
     named.parameters = read_text_map(fields.find("parameters"));
-    if (const auto* file = fields.find("file"))
-      named.path = &yaml::Fields(*file, "the file", {"path", "source"}).need("path");
+    if (const auto* file = fields.find("file")) named.path = &yaml::Fields(*file, "the file").need("path");
   }
   return named;
 }
@@ -69,7 +67,7 @@ NamedCode read_named_code(const yaml::Entry& kind) {
 }
 
 yaml::Fields stand_in_fields(const yaml::Node& node) {
-  yaml::Fields fields(node, "a stand-in", {"takes", "program"});
+  yaml::Fields fields(node, "a stand-in");
   if (fields.find("takes") == nullptr && fields.find("program") == nullptr)
     reject(node.place, "a stand-in needs 'takes' or 'program'");
   return fields;
@@ -80,17 +78,19 @@ yaml::Fields stand_in_fields(const yaml::Node& node) {
 TaskCode::TaskCode(const yaml::Fields& scenario, Confinement confinement)
     : confinement_(std::move(confinement)) {
   confinement_.allow_folder_of(scenario.place());  // A notebook in a subfolder may %run one above it.
-  if (const auto* stand_ins = scenario.find("stand_ins")) {
-    yaml::Node present = *stand_ins;
-    present.map = stand_ins->present_entries();
-    for (const yaml::Entry& entry : present.map) stand_in_fields(*entry.value);
+  scenario.with("stand_ins", [&](const yaml::Node& stand_ins) {
+    yaml::Node present = stand_ins;
+    present.map = stand_ins.present_entries();
+    for (const yaml::Entry& entry : present.map) attempt([&] { stand_in_fields(*entry.value); });
     stand_ins_ = std::make_shared<const yaml::Node>(std::move(present));
-  }
-  for (const yaml::NodePtr& folder : scenario.items("python_path")) {
-    const std::filesystem::path path = confinement_.resolve(folder->text(), folder->place);
-    std::ignore = confinement_.files_below(path, folder->place);  // Checks the links in it.
-    python_path_.push_back(std::filesystem::canonical(path));
-  }
+  });
+  scenario.with("python_path", [&](const yaml::Node& folders) {
+    for (const yaml::NodePtr& folder : folders.items()) {
+      const std::filesystem::path path = confinement_.resolve(folder->text(), folder->place);
+      std::ignore = confinement_.files_below(path, folder->place);  // Checks the links in it.
+      python_path_.push_back(std::filesystem::canonical(path));
+    }
+  });
 }
 
 yaml::NodePtr TaskCode::stand_in(const std::string& key) const {
@@ -107,7 +107,7 @@ Program TaskCode::program_in(const std::filesystem::path& file) const {
 Program TaskCode::written_program(const yaml::Node& node, const std::string& key, bool is_sql) const {
   const yaml::Node* text = &node;
   if (node.at("file") || node.at("sql")) {
-    const yaml::Entry* form = yaml::Fields(node, "the program", {"file", "sql"}).one_of({"file", "sql"});
+    const yaml::Entry* form = yaml::Fields(node, "the program").one_of(forms::kProgram.kinds());
     if (form == nullptr) reject(node.place, "the program needs a value for 'file' or 'sql'");
     text = form->value.get();
     if (form->key->scalar == "file") return program_in(confinement_.resolve(text->text(), text->place));
@@ -122,7 +122,7 @@ Program TaskCode::written_program(const yaml::Node& node, const std::string& key
 
 void TaskCode::read_given(const yaml::Fields& fields, const std::string& key, bool is_sql,
                           task::Code& code) const {
-  if (const auto* takes = fields.find("takes")) code.takes = yaml::read_duration(*takes);
+  fields.with("takes", [&](const yaml::Node& takes) { code.takes = yaml::read_duration(takes); });
   if (const auto* program = fields.find("program")) code.program = written_program(*program, key, is_sql);
 }
 

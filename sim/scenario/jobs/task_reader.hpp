@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -22,9 +21,5 @@ std::vector<TaskSpec> read_tasks(const yaml::Node& list, const TaskScope& scope)
 
 // Also those inside for-each tasks.
 std::vector<const TaskSpec*> all_tasks(const JobSpec& job);
-
-// The nodes of a cycle, with the first again at the end; empty if there is none. Edges lead to nodes that
-// exist.
-std::vector<std::string> find_cycle(const std::map<std::string, std::vector<std::string>>& edges);
 
 }  // namespace firedrill::sim

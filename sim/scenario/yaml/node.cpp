@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/base/text.hpp"
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/yaml/quantities.hpp"
 
 namespace firedrill::sim::yaml {
@@ -52,13 +53,6 @@ NodePtr merge_items(const Node& base, const NodePtr& over, std::string_view key,
   return std::make_shared<const Node>(std::move(merged));
 }
 
-// A real bundle has many keys that mean nothing here, but one that is nearly ours is a slip.
-bool is_passed_over(const Node& key, const Keys& known) {
-  if (!key.foreign) return false;
-  const std::optional<std::string> nearest = nearest_word(key.scalar.substr(0, 200), known);
-  return !nearest || edit_distance(key.scalar, *nearest) > (key.scalar.size() > 8 ? 2 : 1);
-}
-
 NodePtr merge_below(const NodePtr& base, const NodePtr& over, bool top_level, bool in_bundle) {
   if (!base->is(Kind::Map) || !over->is(Kind::Map)) return over;
   Node merged = *base;
@@ -75,6 +69,8 @@ NodePtr merge_below(const NodePtr& base, const NodePtr& over, bool top_level, bo
     NodePtr& value = merged.map[position->second].value;
     if (entry.value->is(Kind::Null)) {
       value = nullptr;
+    } else if (value->kind != entry.value->kind) {
+      value = entry.value;
     } else if (top_level && entry.key->scalar == "events" && value->is(Kind::List)) {
       value = appended(*value, *entry.value);
     } else if (const auto key = item_key(entry.key->scalar, in_bundle);
@@ -148,30 +144,47 @@ NodePtr find_path(NodePtr node, std::initializer_list<std::string_view> keys) {
   return node && !node->is(Kind::Null) ? node : nullptr;
 }
 
-std::string suggestion(std::string_view word, std::span<const std::string> candidates) {
+std::optional<std::string> likely_word(std::string_view word, std::span<const std::string> candidates) {
   constexpr std::size_t kLongestWord = 200;
+  constexpr std::size_t kShortestPart = 4;
+  if (word.empty()) return std::nullopt;
+  const std::string lower = to_lower(word.substr(0, kLongestWord));
+  if (auto nearest = nearest_word(lower, candidates)) return nearest;
+  const auto overlaps = [&](const std::string& candidate) {
+    return std::min(lower.size(), candidate.size()) >= kShortestPart &&
+           (candidate.contains(lower) || lower.contains(candidate));
+  };
+  const auto overlapping = std::ranges::find_if(candidates, overlaps);
+  return overlapping == candidates.end() ? std::nullopt : std::optional(*overlapping);
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string> candidates) {
   constexpr std::size_t kMostListed = 24;
   if (candidates.empty()) return {};
-  if (const auto nearest = nearest_word(word.substr(0, kLongestWord), candidates); nearest && !word.empty()) {
-    return fmt::format("; did you mean {}?", in_quotes(*nearest));
-  }
+  if (const auto likely = likely_word(word, candidates))
+    return fmt::format("; did you mean {}?", in_quotes(*likely));
   return fmt::format("; use one of {}{}",
                      fmt::join(candidates.first(std::min(candidates.size(), kMostListed)), ", "),
                      candidates.size() > kMostListed ? ", ..." : "");
 }
 
-Fields::Fields(const Node& node, std::string_view what, const Keys& known, const Keys& planned)
-    : node_(node), what_(what) {
-  for (const auto& [key, value] : node.entries()) {
-    if (std::ranges::contains(known, key->scalar) || is_passed_over(*key, known)) continue;
-    if (std::ranges::contains(planned, key->scalar)) {
-      reject(key->place, fmt::format("{} is not supported yet; remove it", in_quotes(key->scalar)));
-    }
-    const bool lacks_space = value->is(Kind::Null) && key->scalar.contains(':');
-    reject(key->place,
-           fmt::format("unknown key {} in {}{}", in_quotes(key->scalar), what,
-                       lacks_space ? "; put a space after the colon" : suggestion(key->scalar, known)));
+void reject_unknown(const Node& name, std::string_view what, std::span<const std::string> known) {
+  reject_use_of(name.text(), name.place,
+                fmt::format("there is no {} {}{}", what, in_quotes(name.text()),
+                            known.empty() ? "; define it first" : suggestion(name.text(), known)));
+}
+
+void doubt_names_in(const Node& node) {
+  if (node.is(Kind::Scalar)) doubt(node.scalar);
+  for (const NodePtr& item : node.list) doubt_names_in(*item);
+  for (const auto& [key, value] : node.map) {
+    doubt(key->scalar);
+    doubt_names_in(*value);
   }
+}
+
+Fields::Fields(const Node& node, std::string_view what) : node_(node), what_(what) {
+  std::ignore = node.entries();
 }
 
 const Node* Fields::find(std::string_view key) const {
@@ -200,6 +213,10 @@ const std::vector<NodePtr>& Fields::items(std::string_view key) const {
 bool Fields::flag(std::string_view key) const {
   const Node* value = find(key);
   return value != nullptr && read_flag(*value);
+}
+
+void Fields::with(std::string_view key, const std::function<void(const Node&)>& use) const {
+  if (const Node* value = find(key)) attempt([&] { use(*value); });
 }
 
 const Entry* Fields::one_of(const Keys& keys) const {

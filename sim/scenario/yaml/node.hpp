@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -62,14 +64,19 @@ NodePtr merge_bundles(const NodePtr& base, const NodePtr& over);
 
 using Keys = std::vector<std::string>;
 
+// The candidate that `word` is a misspelling of, or else the one that holds it or that it holds.
+std::optional<std::string> likely_word(std::string_view word, std::span<const std::string> candidates);
 // "; did you mean 'rows'?", or else "; use one of ...". Empty if there are no candidates.
 std::string suggestion(std::string_view word, std::span<const std::string> candidates);
 
-// A map with a fixed set of keys. A key whose value is null counts as absent.
+// Rejects the use of a name that is not defined: "there is no `what` 'name'; did you mean ...".
+[[noreturn]] void reject_unknown(const Node& name, std::string_view what, std::span<const std::string> known);
+void doubt_names_in(const Node& node);  // Of a part that could not be read. Any text in it may be a name.
+
+// A map whose keys have been checked against its form. A key whose value is null counts as absent.
 class Fields {
  public:
-  // `what` names the map in messages. The `planned` keys belong to the format but do not work yet.
-  Fields(const Node& node, std::string_view what, const Keys& known, const Keys& planned = {});
+  Fields(const Node& node, std::string_view what);  // `what` names the map in messages.
 
   [[nodiscard]] const Place& place() const { return node_.place; }
   [[nodiscard]] const Node* find(std::string_view key) const;
@@ -77,6 +84,8 @@ class Fields {
   [[nodiscard]] const Node& need_even_null(std::string_view key) const;
   [[nodiscard]] const std::vector<NodePtr>& items(std::string_view key) const;  // None if it is absent.
   [[nodiscard]] bool flag(std::string_view key) const;                          // False if it is absent.
+  // Calls `use` with the value, if there is one. Reading goes on after a mistake in it.
+  void with(std::string_view key, const std::function<void(const Node&)>& use) const;
   // The entry of the one key among these that is given, if any. Two are an error.
   [[nodiscard]] const Entry* one_of(const Keys& keys) const;
 

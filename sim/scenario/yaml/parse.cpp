@@ -6,6 +6,7 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/user_files.hpp"
 #include "sim/scenario/yaml/node.hpp"
 
@@ -22,21 +23,25 @@ bool is_merge_key(const Node& key) { return key.scalar == "<<" && !key.quoted; }
 // Pairs up keys and values. A map's own keys win over merged ones, and earlier merged maps over later.
 std::vector<Entry> paired(const std::vector<NodePtr>& parts) {
   std::map<std::string_view, int> lines;
+  std::vector<Entry> written;
   for (std::size_t at = 0; at < parts.size(); at += 2) {
     const Node& key = *parts[at];
+    const Node& value = *parts[at + 1];
     if (key.is(Node::Kind::List) || key.is(Node::Kind::Map)) {
       reject(key.place, "a key must be plain text; put text that starts with { or [ in quotes");
     }
-    if (const auto [first, is_new] = lines.emplace(key.scalar, key.place.line); !is_new) {
-      reject(key.place, fmt::format("duplicate key {}, first given on line {}; keep one",
-                                    in_quotes(key.scalar), first->second));
+    if (const auto [first, is_new] = lines.emplace(key.scalar, key.place.line); is_new) {
+      written.push_back({parts[at], parts[at + 1]});
+    } else if (key.scalar != "000" || !value.is(Node::Kind::Null)) {  // {rows: 1,000,000} is one mistake.
+      note_mistake(key.place, fmt::format("duplicate key {}, first given on line {}; keep one",
+                                          in_quotes(key.scalar), first->second));
+      doubt_names_in(value);
     }
   }
   std::vector<Entry> entries;
-  for (std::size_t at = 0; at < parts.size(); at += 2) {
-    const NodePtr& value = parts[at + 1];
-    if (!is_merge_key(*parts[at])) {
-      entries.push_back({parts[at], value});
+  for (const auto& [key, value] : written) {
+    if (!is_merge_key(*key)) {
+      entries.push_back({key, value});
       continue;
     }
     for (const NodePtr& source : value->is(Node::Kind::List) ? value->list : std::vector{value}) {

@@ -149,6 +149,10 @@ std::int64_t read_timestamp(const Node& node) {
   return *micros;
 }
 
+bool is_written_as_time(const Node& node) {
+  return node.scalar.contains('-') && !node.scalar.starts_with('-');
+}
+
 bool read_flag(const Node& node) {
   const std::string word = to_lower(node.scalar);
   if (word != "true" && word != "false") node.reject_as_not("true or false");
@@ -171,7 +175,12 @@ std::string json_text(const Node& node) {
   if (node.is(Node::Kind::List)) return fmt::format("[{}]", fmt::join(parts, ","));
   if (node.is(Node::Kind::Map)) return fmt::format("{{{}}}", fmt::join(parts, ","));
   if (node.is(Node::Kind::Null)) return "null";
-  if (node.quoted) return quoted(node.scalar);
+  const std::string& text = node.scalar;
+  const bool is_padded =
+      text.size() > 1 &&
+      (text.contains('.') ? text.ends_with('0') && !text.ends_with(".0") && !text.contains('e')
+                          : text.starts_with('0'));
+  if (node.quoted || is_padded) return quoted(text);
   if (const auto integer = parse_integer(node.scalar)) return std::to_string(*integer);
   if (const auto number = parse_number(node.scalar)) return fmt::to_string(*number);
   return node.scalar == "true" || node.scalar == "false" ? node.scalar : quoted(node.scalar);

@@ -25,7 +25,9 @@ Duration read_duration(const Node& node);       // 90s or 1h40m
 // "2024-03-11 02:00:00" or a bare date, in UTC, as microseconds since 1970.
 std::optional<std::int64_t> parse_timestamp(std::string_view text);
 std::int64_t read_timestamp(const Node& node);
+bool is_written_as_time(const Node& node);  // Where a duration would do too.
 
-std::string json_text(const Node& node);  // Unquoted numbers, true and false are not strings.
+std::string json_text(
+    const Node& node);  // Unquoted numbers, true and false are not strings, but 010 and 1.10 are.
 
 }  // namespace firedrill::sim::yaml

@@ -40,7 +40,7 @@ CASES = [
 
 @pytest.mark.parametrize(("keys", "message"), CASES)
 def test_an_error_names_the_place(scenario, keys, message):
-    text = f"jobs: {{j: {{{keys}}}}}"
+    text = f"jobs: {{j: {{{keys}}}}}" + ("" if message == "'until'" else "\nuntil: 1d")
     error = scenario(text.replace("^", "")).rejection()
     assert error.startswith(f"s.yaml:1:{text.index('^') + 1}: ") and message in error, error
 
