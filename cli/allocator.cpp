@@ -8,6 +8,12 @@
 
 namespace {
 
+// By default freed pages go back after a second, which is often just before the next task needs them.
+[[gnu::constructor]] void keep_freed_pages() {
+  constexpr long kMilliseconds = 10'000;
+  mi_option_set(mi_option_purge_delay, kMilliseconds);
+}
+
 void* allocated_or_throw(void* memory) {
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
