@@ -99,15 +99,19 @@ double key_share(const PlanPtr& plan, const TaskScope& scope) {
   return keeps_partition ? key_share(plan->child(), scope) : 1.0 / std::max(1, partition_count(plan));
 }
 
-std::optional<Batch> keep_rows(const Batch& batch, const Rows& rows) {
+std::optional<Batch> keep_rows(const Batch& batch, const Rows& rows, const Unread& unread) {
   if (rows.empty()) return std::nullopt;
-  return std::ssize(rows) == batch.rows ? batch : take(batch, rows);
+  if (std::ssize(rows) == batch.rows) return batch;
+  return take(batch.with_columns({}), rows).with_columns(take_columns(batch.columns, rows, unread));
 }
 
-std::vector<Column> take_columns(std::span<const Column> columns, const Rows& rows) {
+std::vector<Column> take_columns(std::span<const Column> columns, const Rows& rows, const Unread& unread) {
   std::vector<Column> taken;
   taken.reserve(columns.size());
-  for (const Column& column : columns) taken.push_back(take(column, rows));
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    const bool is_read = unread.empty() || !unread[index];
+    taken.push_back(is_read ? take(columns[index], rows) : Column::nulls(TypeKind::Null, std::ssize(rows)));
+  }
   return taken;
 }
 

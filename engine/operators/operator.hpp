@@ -12,6 +12,9 @@
 // profile the work that Spark would have done for them, at full size.
 namespace firedrill {
 
+// Marks columns that nobody will read. An operator that gathers rows may put out NULLs for them.
+using Unread = std::vector<bool>;
+
 class Operator : public BatchStream {
  public:
   // All rows that are left as one batch; none if there are none.
@@ -19,6 +22,7 @@ class Operator : public BatchStream {
   // Says that only the first `rows` rows of the last batch were needed, and no later ones. Where Spark reads
   // row by row, it would not have read the rest.
   virtual void stop_after(std::int64_t /*rows*/) {}
+  virtual void leave_out(const Unread& /*columns*/) {}
 };
 using OperatorPtr = std::unique_ptr<Operator>;
 
@@ -110,7 +114,8 @@ class EvaluatedInput {
 double key_share(const PlanPtr& plan, const TaskScope& scope);
 
 // The given rows, in ascending order; none if there are none.
-std::optional<Batch> keep_rows(const Batch& batch, const Rows& rows);
-std::vector<Column> take_columns(std::span<const Column> columns, const Rows& rows);
+std::optional<Batch> keep_rows(const Batch& batch, const Rows& rows, const Unread& unread = {});
+std::vector<Column> take_columns(std::span<const Column> columns, const Rows& rows,
+                                 const Unread& unread = {});
 
 }  // namespace firedrill

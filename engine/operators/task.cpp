@@ -16,6 +16,7 @@ class CountedOperator final : public Operator {
   std::optional<Batch> next() override { return tallied(inner_->next()); }
   std::optional<Batch> rest() override { return tallied(inner_->rest()); }
   void stop_after(std::int64_t rows) override { inner_->stop_after(rows); }
+  void leave_out(const Unread& columns) override { inner_->leave_out(columns); }
 
  private:
   std::optional<Batch> tallied(std::optional<Batch> batch) {

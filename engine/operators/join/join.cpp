@@ -67,6 +67,8 @@ class Joiner final : public Operator {
     return std::nullopt;
   }
 
+  void leave_out(const Unread& columns) override { unread_ = columns; }
+
  private:
   [[nodiscard]] bool merges() const { return node_.algorithm == Algorithm::SortMerge; }
   [[nodiscard]] work::Operation operation() const {
@@ -159,7 +161,7 @@ class Joiner final : public Operator {
     const RowPairs pairs = next_pairs();
     if (sides_.gives_pairs) {
       if (pairs.size() == 0) return std::nullopt;
-      return join_rows(matcher_->streamed(), *index_, pairs, sides_.held_is_left);
+      return join_rows(matcher_->streamed(), *index_, pairs, sides_.held_is_left, unread_);
     }
     if (!matcher_->done() || !sides_.keeps_streamed) return std::nullopt;
     return node_.null_aware ? not_in(matcher_->streamed())
@@ -205,7 +207,7 @@ class Joiner final : public Operator {
     if (!sides_.gives_pairs) return left_rows(index_->rows(), held_matched_);
     RowPairs pairs;
     add_lone_held_rows(pairs);
-    return join_rows({no_rows_of(sides_.streamed)}, *index_, pairs, sides_.held_is_left);
+    return join_rows({no_rows_of(sides_.streamed)}, *index_, pairs, sides_.held_is_left, unread_);
   }
 
   // The lone rows of both sides lie between the matches, so all pairs are found first and then put in order.
@@ -228,7 +230,7 @@ class Joiner final : public Operator {
     }
     add_lone_held_rows(pairs);
     return join_rows(matcher_->streamed(), *index_, in_merge_order(pairs, matcher_->streamed(), *index_),
-                     false);
+                     false, unread_);
   }
 
   const JoinRows& node_;
@@ -243,6 +245,7 @@ class Joiner final : public Operator {
   std::optional<bool> held_has_null_;
   std::int64_t most_matches_ = 0;
   std::optional<std::size_t> matches_step_;
+  Unread unread_;
   bool finished_ = false;
 };
 

@@ -15,9 +15,9 @@ bool is_every_row(const Rows& rows, std::int64_t count) {
 }
 
 // The strings of a small side are their own dictionary, which spares later operators from hashing them.
-std::vector<Column> take_with_codes(const Batch& side, const Rows& rows) {
+std::vector<Column> take_with_codes(const Batch& side, const Rows& rows, const Unread& unread) {
   constexpr std::int64_t kMostEntries = 1 << 16;
-  std::vector<Column> columns = take_columns(side.columns, rows);
+  std::vector<Column> columns = take_columns(side.columns, rows, unread);
   if (side.rows > kMostEntries || std::ranges::contains(rows, kNoId)) return columns;
   for (std::size_t index = 0; index < columns.size(); ++index) {
     if (!columns[index].type().is_bytes() || columns[index].coding() != nullptr) continue;
@@ -74,11 +74,16 @@ Weights weigh_pairs(const EvaluatedInput::Item& streamed, const JoinIndex& held,
 }  // namespace
 
 Batch join_rows(const EvaluatedInput::Item& streamed, const JoinIndex& held, const RowPairs& pairs,
-                bool held_is_left) {
+                bool held_is_left, const Unread& unread) {
+  const auto right =
+      unread.begin() + std::min(unread.size(), (held_is_left ? held.rows() : streamed.rows).columns.size());
+  Unread unread_streamed(unread.begin(), right);
+  Unread unread_held(right, unread.end());
+  if (held_is_left) unread_streamed.swap(unread_held);
   std::vector<Column> first = is_every_row(pairs.streamed, streamed.rows.rows)
                                   ? streamed.rows.columns
-                                  : take_columns(streamed.rows.columns, pairs.streamed);
-  std::vector<Column> second = take_with_codes(held.rows(), pairs.held);
+                                  : take_columns(streamed.rows.columns, pairs.streamed, unread_streamed);
+  std::vector<Column> second = take_with_codes(held.rows(), pairs.held, unread_held);
   Weights weights;
   if (is_scaled(streamed.rows) || is_scaled(held.rows()))
     weights = weigh_pairs(streamed, held, pairs, first, second);

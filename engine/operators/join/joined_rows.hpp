@@ -20,7 +20,7 @@ struct RowPairs {
 // The columns of the left side, then those of the right. A joined row weighs the product of its two rows'
 // weights, divided by the larger spread of their keys. The streamed item's values are its keys.
 Batch join_rows(const EvaluatedInput::Item& streamed, const JoinIndex& held, const RowPairs& pairs,
-                bool held_is_left);
+                bool held_is_left, const Unread& unread);
 
 // Puts the pairs of a full outer join in the order in which a merge of the two sorted sides finds them.
 RowPairs in_merge_order(const RowPairs& pairs, const EvaluatedInput::Item& streamed, const JoinIndex& held);

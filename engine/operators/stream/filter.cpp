@@ -13,16 +13,18 @@ class Selection final : public Operator {
   std::optional<Batch> next() override {
     while (const auto item = input_.next()) {
       passed_ = true_rows(item->values[0]);
-      if (!passed_.empty()) return keep_rows(item->rows, passed_);
+      if (!passed_.empty()) return keep_rows(item->rows, passed_, unread_);
     }
     return std::nullopt;
   }
 
   void stop_after(std::int64_t rows) override { input_.stop_after(passed_[rows - 1] + 1); }
+  void leave_out(const Unread& columns) override { unread_ = columns; }
 
  private:
   EvaluatedInput input_;
   Rows passed_;
+  Unread unread_;
 };
 
 // Spark drops a row at the first condition that is not true, where AND would go on after a NULL. So a

@@ -22,7 +22,15 @@ class Projection final : public Operator {
 }  // namespace
 
 OperatorPtr project_rows(OperatorPtr input, const PlanPtr& project, const TaskScope& scope) {
-  Expressions items(project->as<Project>()->items, project->child()->output(), scope);
+  const Exprs& exprs = project->as<Project>()->items;
+  const Exprs& columns = project->child()->output();
+  if (project->child()->is<Filter>() || project->child()->is<JoinRows>()) {
+    const ColumnIds read = references(exprs);
+    Unread unread;
+    for (const ExprPtr& column : columns) unread.push_back(!read.contains(id_of(column)));
+    input->leave_out(unread);
+  }
+  Expressions items(exprs, columns, scope);
   return std::make_unique<Projection>(EvaluatedInput(std::move(input), std::move(items)));
 }
 
