@@ -119,3 +119,11 @@ def test_a_sql_command_is_an_action_however_its_text_was_made(scenario, firedril
 def test_variants_of_a_history_count_their_failed_runs(firedrill):
     table = firedrill("run", "retries", "--variant", "all").stdout
     assert re.search(r"\(as written\) +3 of 10 +SUCCESS.*\n +with-retries +0 of 10 +SUCCESS", table)
+
+
+def test_a_task_that_is_computed_again_counts_once(scenario):
+    lost = scenario("""
+        program: spark.range(0, 6400, 1, 64).repartition(2).collect()
+        events: [{at_stage: {id: 0, progress: 0.5}, kill_executor: 0}]
+    """)
+    assert re.search(r"64 of 64 tasks succeeded, \d+ of them again", lost.run("--stage", 0).stdout)

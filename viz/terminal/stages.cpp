@@ -1,6 +1,7 @@
 #include "viz/terminal/stages.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -36,11 +37,17 @@ std::int64_t attempts_with(const sim::StageRecord& stage, std::string_view resul
 }
 
 std::string task_outcomes(const sim::StageRecord& stage) {
-  const std::int64_t succeeded = attempts_with(stage, "SUCCESS");
+  std::set<int> done;  // A task whose output was lost succeeds twice.
+  for (const sim::TaskRecord& task : stage.tasks) {
+    if (sim::result_name(task) == "SUCCESS") done.insert(task.index);
+  }
+  const std::int64_t succeeded = std::ssize(done);
   if (succeeded == stage.task_count && std::ssize(stage.tasks) == stage.task_count)
     return counted(stage.task_count, "task");
   std::string text =
       fmt::format("{} of {} succeeded", count_text(succeeded), counted(stage.task_count, "task"));
+  if (const std::int64_t again = attempts_with(stage, "SUCCESS") - succeeded)
+    text += fmt::format(", {} of them again", count_text(again));
   if (const std::int64_t failed = attempts_with(stage, "FAILED"))
     text += fmt::format(", {} failed", counted(failed, "attempt"));
   if (const std::int64_t killed = attempts_with(stage, "KILLED"))

@@ -66,7 +66,9 @@ function stageView(place) {
   const { attempt, stage } = place;
   const { hotKey } = stage;
   const job = attempt.jobs.find((each) => each.id === stage.job);
-  const succeeded = column(stage, "outcome").reduce((count, outcome) => count + (outcome === 0), 0);
+  // A task whose output was lost succeeds twice.
+  const outcome = column(stage, "outcome");
+  const succeeded = new Set(column(stage, "index").filter((_, row) => outcome[row] === 0)).size;
   const choices = attempt.stages.map((each) => [
     each.label,
     `${each.label}: ${timeText(each.duration)}, ${counted(each.taskCount, "task")}`,
