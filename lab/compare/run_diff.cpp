@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "lab/compare/lines.hpp"
+#include "lab/compare/plan_lines.hpp"
 
 namespace firedrill::lab {
 namespace {

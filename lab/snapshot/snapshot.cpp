@@ -9,7 +9,7 @@
 
 #include "engine/base/text.hpp"
 #include "engine/values/utf8.hpp"
-#include "lab/compare/lines.hpp"
+#include "lab/compare/plan_lines.hpp"
 #include "sim/record/summary.hpp"
 
 namespace firedrill::lab {

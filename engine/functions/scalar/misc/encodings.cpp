@@ -1,3 +1,4 @@
+#include <arrow/util/base64.h>
 #include <fmt/format.h>
 
 #include "engine/base/text.hpp"
@@ -14,16 +15,10 @@ constexpr Text kBase64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuv
 
 // In MIME's form, with lines of 76 digits.
 std::string to_base64(Text bytes) {
+  constexpr std::size_t kBytesInLine = 57;
   std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    if (at > 0 && at % 57 == 0) text += "\r\n";
-    const Text group = bytes.substr(at, 3);
-    unsigned bits = 0;
-    for (std::size_t byte = 0; byte < 3; ++byte)
-      bits = bits << 8U | (byte < group.size() ? static_cast<unsigned char>(group[byte]) : 0U);
-    for (std::size_t digit = 0; digit < 4; ++digit)
-      text += digit <= group.size() ? kBase64Digits[(bits >> (18 - 6 * digit)) & 63U] : '=';
-  }
+  for (std::size_t at = 0; at < bytes.size(); at += kBytesInLine)
+    text.append(at > 0 ? "\r\n" : "").append(arrow::util::base64_encode(bytes.substr(at, kBytesInLine)));
   return text;
 }
 
