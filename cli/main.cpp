@@ -2,14 +2,14 @@
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "engine/host/cleanup.hpp"
-#include "engine/host/stacks.hpp"
+#include "engine/host/thread.hpp"
 #include "lab/complaint.hpp"
 #include "viz/terminal/text.hpp"
 
 int main(int argc, char** argv) {
   using namespace firedrill;
+  host::set_up_threads();
   host::clean_up_on_signals();
-  host::use_deep_stacks();
   try {
     return cli::dispatch({argv + 1, argv + argc});
   } catch (const std::exception& error) {

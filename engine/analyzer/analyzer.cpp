@@ -31,11 +31,8 @@ std::int64_t bind_row_count(const ast::ExpressionPtr& written, std::string_view 
 }
 
 PlanPtr bind_with(const ast::With& node, const ast::RelationPtr& query, Environment env) {
-  for (const auto& [name, definition] : node.definitions) {
-    const PlanPtr plan = bind_relation(definition, env);
-    limit_plan_size_with_subqueries(plan);
-    env.common_tables.emplace_back(name, plan);
-  }
+  for (const auto& [name, definition] : node.definitions)
+    env.common_tables.emplace_back(name, bind_relation(definition, env));
   return bind_relation(query, env);
 }
 

@@ -14,10 +14,12 @@ class PlanCounter {
                   "Write the rows out and read them again");
     for (const PlanPtr& child : plan.children()) add(*child);
     if (!enters_subqueries_) return;
-    for (const ExprPtr& expr : plan.expressions()) {
-      std::int64_t parts = 0;
-      add(*expr, parts);
-    }
+    for (const ExprPtr& expr : plan.expressions()) add(*expr);
+  }
+
+  void add(const Expr& expr) {
+    std::int64_t parts = 0;
+    add(expr, parts);
   }
 
  private:
@@ -35,5 +37,6 @@ class PlanCounter {
 
 void limit_plan_size(const PlanPtr& plan) { PlanCounter(false).add(*plan); }
 void limit_plan_size_with_subqueries(const PlanPtr& plan) { PlanCounter(true).add(*plan); }
+void limit_expression_size(const ExprPtr& expr) { PlanCounter(true).add(*expr); }
 
 }  // namespace firedrill

@@ -1,8 +1,12 @@
 #include "sim/kernel/strand.hpp"
 
+#include <system_error>
+#include <utility>
+
 namespace firedrill::sim {
 
-Strand::Strand(EventLoop& loop, Callback body) : loop_(loop), body_(std::move(body)) {
+Strand::Strand(EventLoop& loop, Callback body, Stack stack)
+    : loop_(loop), body_(std::move(body)), stack_(stack) {
   loop_.waiting_.push_back(this);
 }
 
@@ -21,12 +25,22 @@ bool Strand::ready() const {
 }
 
 void Strand::resume() {
-  if (thread_.joinable()) {
+  if (thread_) {
     turn_.release();
-  } else {
-    thread_ = std::jthread([this] { run_body(); });
+  } else if (!start()) {
+    return;
   }
   turn_over_.acquire();
+}
+
+bool Strand::start() {
+  try {
+    thread_.emplace(std::to_underlying(stack_), [this] { run_body(); });
+  } catch (const std::system_error&) {
+    fault_ = std::current_exception();
+    ended_ = true;
+  }
+  return thread_.has_value();
 }
 
 void Strand::run_body() {

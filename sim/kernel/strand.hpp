@@ -2,9 +2,11 @@
 
 #include <exception>
 #include <functional>
+#include <optional>
 #include <semaphore>
-#include <thread>
 
+#include "engine/base/limits.hpp"
+#include "engine/host/thread.hpp"
 #include "sim/kernel/event_loop.hpp"
 
 namespace firedrill::sim {
@@ -19,7 +21,14 @@ struct Interrupted {};
 // no race and no host timing. Strands run between instants, in the order in which they began to wait.
 class Strand {
  public:
-  Strand(EventLoop& loop, Callback body);  // It starts at this instant.
+  // What the body does decides its stack. A job may have thousands of strands.
+  enum class Stack : std::uint32_t {
+    Waiting = 256U << 10U,
+    Installing = 2U << 20U,
+    Program = limits::kStackBytes
+  };
+
+  Strand(EventLoop& loop, Callback body, Stack stack = Stack::Waiting);  // It starts at this instant.
   Strand(const Strand&) = delete;
   Strand& operator=(const Strand&) = delete;
   ~Strand();  // Unwinds the body if it has not ended.
@@ -31,10 +40,12 @@ class Strand {
   [[nodiscard]] bool ready() const;
   void resume();  // On the loop's thread. Returns when the strand waits or ends.
   void block(const std::function<bool()>& done, bool interruptible);
+  bool start();
   void run_body();
 
   EventLoop& loop_;
   Callback body_;
+  Stack stack_;
   const std::function<bool()>* awaited_ = nullptr;
   bool interruptible_ = false;
   bool interrupted_ = false;
@@ -42,7 +53,7 @@ class Strand {
   std::exception_ptr fault_;
   std::binary_semaphore turn_{0};
   std::binary_semaphore turn_over_{0};
-  std::jthread thread_;
+  std::optional<host::Thread> thread_;
 };
 
 }  // namespace firedrill::sim

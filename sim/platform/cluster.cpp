@@ -70,7 +70,7 @@ std::optional<SetupFailure> Cluster::prepare(const std::vector<Library>& librari
 std::optional<SetupFailure> Cluster::host(Callback work) {
   const InUse use(*this);
   const Life& life = lives_.back();
-  const Strand strand(loop_, std::move(work));
+  const Strand strand(loop_, std::move(work), Strand::Stack::Program);
   loop_.run_until([&] { return strand.ended() || life.end; });
   return strand.ended() ? std::nullopt : life.end;
 }

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/values/calendar.hpp"
+#include "sim/platform/jobs/limits.hpp"
 #include "sim/scenario/compute/compute_actions.hpp"
 #include "sim/scenario/compute/node_faults.hpp"
 #include "sim/scenario/data/data_actions.hpp"
@@ -17,7 +18,6 @@ namespace firedrill::sim {
 namespace {
 
 constexpr std::size_t kMaxEvents = 1000;
-constexpr std::int64_t kMaxFirings = 100'000;
 constexpr int kMaxStageId = 1'000'000;
 
 using ActionReader = Action (*)(const yaml::Node&, EventScope&);
@@ -175,11 +175,18 @@ std::vector<Event> read_events(const std::vector<yaml::NodePtr>& events,
     if (edit) yaml::doubt_names_in(*edit);
     if (edit || all[at]->at("run")) doubt("run");
   };
-  for (const std::size_t at : reading_order(all, events.size(), scope))
+  std::vector<std::int64_t> added_files(all.size());
+  for (const std::size_t at : reading_order(all, events.size(), scope)) {
     read_part(at, [&] { read[at].action = read_action(*all[at], scope); });
+    added_files[at] = std::exchange(scope.added_files, 0);
+  }
   for (std::size_t at = 0; at < all.size(); ++at)
     read_part(at, [&] {
       read[at].trigger = at < events.size() ? read_trigger(*all[at], scope) : trigger::AfterAll{};
+      const auto* every = std::get_if<trigger::Every>(&read[at].trigger);
+      const std::int64_t firings = every != nullptr ? scope.simulation.until / every->period : 0;
+      if (firings > 1 && added_files[at] > 0)
+        scope.tables.expect_files((firings - 1) * added_files[at], all[at]->place);
     });
   return read;
 }

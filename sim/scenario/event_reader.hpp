@@ -21,6 +21,7 @@ struct EventScope {
   const yaml::Node* cluster = nullptr;
   const yaml::Node* task = nullptr;
   std::map<std::pair<const Dataset*, std::size_t>, std::int64_t> hot_rows;  // Given away so far, by column.
+  std::int64_t added_files = 0;  // By the event that is being read, each time that it fires.
 };
 
 // Checks each event against the data and the jobs. `then` holds actions without triggers. One with a mistake

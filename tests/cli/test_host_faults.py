@@ -81,6 +81,7 @@ def wait_until(condition):
         ("submit p.py --html earlier", "earlier"),
         ("sweep s.yaml --vary seed=1,2,3,4,5,6 --plot earlier", "earlier"),
         ("export s.yaml new/export", "new/export"),
+        ("new new/mine --from bad-cast", "new/mine"),
         ("handout e.yaml new/handout", "new/handout"),
         ("handout e.yaml new/handout --format gradescope", "new/handout"),
     ],

@@ -72,6 +72,12 @@ LONG = {
         6980,
     ),
     "a DataFrame used many times": ("chain(10, lambda d: d.union(d)).count()", 3072),
+    "withField": (
+        "df.selectExpr('if(id = 0, null, named_struct(\"a\", struct(id))) s')"
+        ".select(reduce(lambda c, i: c.withField(f'a.b{i}', F.lit(i)).withField(f'c{i}', F.lit(1)), range(50), F.col('s')).alias('s'))"
+        ".select(F.sum(F.col('s.a.b49') + F.col('s.c0')), F.count('s')).first()[:]",
+        (100, 2),
+    ),
     "columns": ("len(chain(16, lambda d: d.select('*', '*')).columns)", 65536),
     "nested types": ("chain(1000, lambda d: d.select(F.array('id').alias('id'))).count()", 3),
     "the start of a vast range": ("len(spark.range(10**18).limit(5).collect())", 5),
@@ -101,6 +107,10 @@ TOO_LONG = {
     ),
     "doubled expressions": (
         "df.select(chain(60, lambda c: c + c, df.id))",
+        "1,000,000 parts in an expression",
+    ),
+    "doubling functions": (
+        "df.selectExpr('nullif(' * 60 + 'id' + ', 1)' * 60)",
         "1,000,000 parts in an expression",
     ),
     "doubled columns": ("chain(60, lambda d: d.select('*', '*'))", "100,000 columns"),
@@ -235,6 +245,20 @@ def test_a_schedule_may_fill_the_limit_of_runs(play):
         [0] * 10_000,
         "",
     )
+
+
+def parallel(count, task):
+    tasks = ", ".join(f"{{task_key: t{number}, {task}}}" for number in range(count))
+    return f"jobs: {{j: {{tasks: [{tasks}]}}}}"
+
+
+def test_all_tasks_of_the_largest_job_may_run_at_once(play):
+    assert ending(play(parallel(1000, "takes: 1m"))) == ([1000], "")
+
+
+def test_more_threads_than_the_host_allows_end_the_command(play):
+    run = play(parallel(1000, "takes: 1m, existing_cluster_id: default"))
+    assert run.returncode == 0 or (run.returncode == 1 and "this computer" in run.stderr)
 
 
 def test_a_schedule_that_is_paused_in_time_is_not_refused(play):

@@ -4,6 +4,7 @@
 #include "engine/base/text.hpp"
 #include "engine/expr/display.hpp"
 #include "engine/functions/cast/cast.hpp"
+#include "engine/plan/size_limit.hpp"
 
 namespace firedrill::analysis {
 namespace {
@@ -63,7 +64,9 @@ ExprPtr bind_node(const ast::Expression& expression, Scope& scope) {
 
 ExprPtr bind_expression(const ast::ExpressionPtr& expression, Scope& scope) {
   try {
-    return bind_node(*expression, scope);
+    ExprPtr bound = bind_node(*expression, scope);
+    limit_expression_size(bound);
+    return bound;
   } catch (SparkError& error) {
     error.locate(expression->origin);
     throw;

@@ -32,6 +32,25 @@ bool is_array_of_structs(const DataType& type) {
   return type.is(TypeKind::Array) && type.element().is(TypeKind::Struct);
 }
 
+// A struct as its fields' values. One that was just built gives them as they are: were each read out of it, a
+// chain of withField would hold the first struct a factorial number of times.
+struct StructParts {
+  Exprs values;
+  ExprPtr is_present;  // Null if the struct is never NULL.
+};
+
+StructParts parts_of(const ExprPtr& value, const Conf& conf) {
+  const bool is_guarded = value->is_call("when") && value->children.size() == 2;
+  const ExprPtr& built = is_guarded ? value->children[1] : value;
+  const bool is_built = built->is_call("named_struct");
+  StructParts parts;
+  for (std::size_t index = 0; index < value->type.fields().size(); ++index)
+    parts.values.push_back(is_built ? built->children[2 * index + 1] : get_field(value, index));
+  if (value->nullable)
+    parts.is_present = is_built && is_guarded ? value->children[0] : call("isnotnull", {value}, conf);
+  return parts;
+}
+
 }  // namespace
 
 ExprPtr extract_field(const ExprPtr& parent, const std::string& name, const Environment& env) {
@@ -87,9 +106,10 @@ ExprPtr update_field(const ExprPtr& parent, std::span<const std::string> path, c
         fmt::format(R"(The first parameter requires the "STRUCT" type, however {} has the type {}.)",
                     in_quotes(parent), in_quotes(parent->type)));
   }
-  const ExprPtr replacement =
-      path.size() == 1 ? value
-                       : update_field(extract_field(parent, path[0], env), path.subspan(1), value, env);
+  const auto [before, is_present] = parts_of(parent, env.conf);
+  const ExprPtr replacement = path.size() == 1 ? value
+                                               : update_field(before[field_index(parent->type, path[0], env)],
+                                                              path.subspan(1), value, env);
   std::vector<std::string> names;
   Exprs values;
   const auto add = [&](const std::string& name, const ExprPtr& field) {
@@ -101,12 +121,13 @@ ExprPtr update_field(const ExprPtr& parent, std::span<const std::string> path, c
   const Schema& fields = parent->type.fields();
   for (std::size_t index = 0; index < fields.size(); ++index) {
     const bool matches = env.same_name(fields[index].name, path[0]);
-    matches ? add(path[0], replacement) : add(fields[index].name, get_field(parent, index));
+    matches ? add(path[0], replacement) : add(fields[index].name, before[index]);
     replaced |= matches;
   }
   if (!replaced) add(path[0], replacement);
   if (values.empty()) fail_mismatch("CANNOT_DROP_ALL_FIELDS", text, "Cannot drop all fields in struct.");
-  return spelled(null_where_null(parent, make_struct(names, values, env.conf), env.conf), text);
+  const ExprPtr rebuilt = make_struct(names, values, env.conf);
+  return spelled(is_present ? call("when", {is_present, rebuilt}, env.conf) : rebuilt, text);
 }
 
 }  // namespace firedrill::analysis

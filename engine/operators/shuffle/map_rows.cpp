@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "engine/base/error.hpp"
+#include "engine/host/cleanup.hpp"
 
 namespace firedrill {
 namespace {
@@ -26,13 +27,19 @@ std::atomic<std::int64_t> shuffle_bytes_in_memory = 0;
 
 }  // namespace
 
-// The kernel may page the mapping out.
-Buffer copy_to_temp_file(std::span<const std::byte> bytes) {
+int open_nameless_file() {
   std::error_code ignored;  // Then mkstemp names the cause.
   std::string path = std::filesystem::temp_directory_path(ignored) / "firedrill-shuffle-XXXXXX";
+  const host::Uninterrupted whole;
   const int file = mkstemp(path.data());
   if (file < 0) fail_temp_file();
   unlink(path.c_str());
+  return file;
+}
+
+// The kernel may page the mapping out.
+Buffer copy_to_temp_file(std::span<const std::byte> bytes) {
+  const int file = open_nameless_file();
   std::size_t written = 0;
   for (ssize_t count = 0; written < bytes.size() && count >= 0; written += std::max<ssize_t>(count, 0)) {
     count = write(file, bytes.data() + written, bytes.size() - written);

@@ -201,6 +201,14 @@ std::string termination_code(Result result) {
                                       : "CANCELED";
 }
 
+// On a cluster, a program gets a strand of its own.
+Strand::Stack stack_for(const TaskSpec& task, const Simulation& simulation) {
+  const auto* code = std::get_if<task::Code>(&task.work);
+  if (code == nullptr || (!code->program && !task.compute && task.libraries.empty()))
+    return Strand::Stack::Waiting;
+  return simulation.clusters.empty() ? Strand::Stack::Program : Strand::Stack::Installing;
+}
+
 Result attempt_task(Run& run, const TaskSpec& task, const std::optional<Iteration>& iteration,
                     Retries& retries) {
   EventLoop& loop = run.workspace.loop;
@@ -226,7 +234,7 @@ Result attempt_task(Run& run, const TaskSpec& task, const std::optional<Iteratio
       history.attempts.push_back(std::move(record));
     });
     Attempt attempt(run, task, iteration, record, alerts);
-    const Strand work(loop, [&] { attempt.perform(); });
+    const Strand work(loop, [&] { attempt.perform(); }, stack_for(task, run.workspace.simulation));
     const Timer timeout =
         task.watch.timeout ? loop.after(*task.watch.timeout, [&] { timed_out = true; }) : Timer();
     loop.run_until([&] { return timed_out || work.ended(); });

@@ -59,6 +59,19 @@ bool Tables::has_daily_data() const {
   return std::ranges::any_of(entries_, [](const auto& each) { return each.second.daily.has_value(); });
 }
 
+void Tables::expect_files(std::int64_t count, const Place& place) {
+  expected_files_ += count;
+  count_files(count, place);
+}
+
+void Tables::expect_daily_files() {
+  for (const auto& [location, entry] : entries_) {
+    if (!entry.daily) continue;
+    const std::int64_t days = day_at(options_.until) - entry.daily->next_day + 1;
+    expect_files(days * entry.dataset->first_group().files, entry.size.place);
+  }
+}
+
 void Tables::add_days_until(Duration elapsed) {
   for (auto& [location, entry] : entries_) {
     while (entry.daily && entry.daily->next_day <= day_at(elapsed)) {
@@ -81,7 +94,9 @@ FileGroup Tables::same_again(const yaml::Node& name, const FileGroup& model, con
 // New rows, without measuring again what they cost to store.
 FileGroup Tables::files_like(const FileGroup& model, Entry& entry, const Size& size,
                              const yaml::Node* columns, std::int64_t salt) {
-  count_files(model.files, size.place);
+  const std::int64_t expected = std::min(expected_files_, model.files);
+  expected_files_ -= expected;
+  count_files(model.files - expected, size.place);
   const std::int64_t scale = entry.own ? rows_at(entry, 1, size.place)->shape.weight() : scale_;
   return {std::make_shared<const GeneratedRows>(generate(entry, size, scale, columns, salt)), model.costs,
           model.files};

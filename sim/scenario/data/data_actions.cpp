@@ -99,6 +99,7 @@ Action read_add_files(const yaml::Node& node, EventScope& scope) {
   std::string description = fmt::format("{} more rows arrive in {}",
                                         fmt::group_digits(files.rows->shape.full_rows), dataset->location());
   // An event that repeats brings new files each time.
+  scope.added_files = files.files;
   return change_files(std::move(description), [&tables = scope.tables, dataset, files, name = node.at("data"),
                                                columns = yaml::find_path(node.at("columns"), {}),
                                                first = std::optional(dataset->plan(files))]() mutable {

@@ -73,6 +73,7 @@ Tables::Tables(const yaml::Node* data, DataOptions options, const Confinement& c
     unread.push_back(location);
   }
   for (const std::string& location : unread) entries_.erase(location);
+  attempt([&] { expect_daily_files(); });
   if (!has_mistakes()) add_days_until({});
 }
 

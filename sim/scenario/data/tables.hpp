@@ -47,6 +47,8 @@ class Tables {
 
   // New rows in as many files as those that more_files() gave.
   FileGroup same_again(const yaml::Node& name, const FileGroup& model, const yaml::Node* columns);
+  // Counts files that are sure to arrive against the limit now, and not once the run has made them.
+  void expect_files(std::int64_t count, const Place& place);
 
   [[nodiscard]] bool has_daily_data() const;
   void add_days_until(Duration elapsed);  // The partitions of days that have begun by then, in UTC.
@@ -85,6 +87,7 @@ class Tables {
   static GeneratedRows own_rows(const Entry& entry);
   GeneratedRows generate(Entry& entry, const Size& size, std::int64_t scale, const yaml::Node* changes,
                          std::int64_t salt);
+  void expect_daily_files();
   void count_files(std::int64_t more, const Place& place);
   FileGroup cut_into_files(std::shared_ptr<const GeneratedRows> rows, const GeneratedRows& whole,
                            const Size& size);
@@ -104,7 +107,8 @@ class Tables {
   std::map<std::string, Entry> entries_;                          // By location.
   std::map<std::pair<std::string, std::string>, Integers> pins_;  // By location and column.
   std::int64_t files_ = 0;
-  int depth_ = 0;  // Of references that are being followed.
+  std::int64_t expected_files_ = 0;  // Counted already, but yet to arrive.
+  int depth_ = 0;                    // Of references that are being followed.
 };
 
 }  // namespace firedrill::sim
