@@ -1,5 +1,6 @@
 // Columns made from the rows of others: take, concat and repeat.
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include <arrow/util/bitmap_ops.h>
@@ -49,9 +50,15 @@ Buffer take_bytes(const Column& column, RowSpan rows, const std::int64_t* offset
   // Most strings are short, and a copy of a fixed size needs no call.
   constexpr std::int64_t kShort = 32;
   BufferBuilder buffer(offsets[rows.size()] + kShort);
-  const std::int64_t last_safe_start = column.end(column.size() - 1) - kShort;
+  std::int64_t last_safe_start = column.end(column.size() - 1) - kShort;
   const auto* starts = reinterpret_cast<const std::int64_t*>(column.layout().offsets.get());
   const char* in = column.data<char>();
+  // A small dictionary lies wholly near its end, so a copy of it gets room there.
+  std::array<char, 16 * kShort> padded;
+  if (last_safe_start + 2 * kShort <= std::ssize(padded)) {
+    copy_bytes(padded.data(), in, last_safe_start += kShort);
+    in = padded.data();
+  }
   char* __restrict out = buffer.as<char>();
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::int64_t length = offsets[i + 1] - offsets[i];

@@ -41,10 +41,12 @@ Column contains_text(const Column& texts, std::string_view part) {
         .with_nulls_of(texts);
   }
   const std::size_t last = part.size() - 1;
-  std::vector<std::uint16_t> marks(bytes.size() / kBlockBytes + 5);
-  for (std::size_t at = 0; at + last < bytes.size(); at += kBlockBytes) {
-    marks[at / kBlockBytes] =
-        test_block(bytes, at, is_byte(part[0])) & test_block(bytes, at + last, is_byte(part[last]));
+  std::vector<std::uint16_t> marks(bytes.size() / kBlockBytes + 5, UINT16_MAX);
+  constexpr std::size_t kTested = 8;  // A longer part is compared wherever its first letters are.
+  for (std::size_t letter = 0; letter < std::min(part.size(), kTested); ++letter) {
+    const auto is_letter = is_byte(part[letter]);
+    for (std::size_t at = 0; at + last < bytes.size(); at += kBlockBytes)
+      marks[at / kBlockBytes] &= test_block(bytes, at + letter, is_letter);
   }
   const auto has_part = [&, first = texts.begin(0)](std::int64_t row) {
     constexpr std::int64_t kStep = 56;  // The bits of a word that are there at any alignment.
@@ -52,8 +54,10 @@ Column contains_text(const Column& texts, std::string_view part) {
     for (std::int64_t at = texts.begin(row) - first; at < end; at += kStep) {
       std::uint64_t starts =
           load_bytes<std::uint64_t>(reinterpret_cast<const char*>(marks.data()) + at / 8) >> (at % 8);
-      for (starts &= (std::uint64_t{1} << std::min(end - at, kStep)) - 1; starts != 0; starts &= starts - 1) {
-        if (same_bytes(bytes.data() + at + std::countr_zero(starts), part.data(), last)) return true;
+      starts &= (std::uint64_t{1} << std::min(end - at, kStep)) - 1;
+      if (part.size() <= kTested && at + kStep >= end) return starts != 0;
+      for (; starts != 0; starts &= starts - 1) {
+        if (same_bytes(bytes.data() + at + std::countr_zero(starts), part.data(), part.size())) return true;
       }
     }
     return false;

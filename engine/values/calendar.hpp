@@ -37,23 +37,30 @@ struct CivilDate {
   int month = 1;
   int day = 1;
 
-  // Both conversions count in eras of 400 years whose years begin in March, so leap days come last.
+  // Both conversions count from a March so long ago that nothing is negative. Leap days then come last in a
+  // year, and no branch is needed.
+  static constexpr std::int64_t kYearsBefore = 400LL << 30;
+  static constexpr std::int64_t kDaysBefore = kYearsBefore / 400 * 146'097 + 719'468;
+
   static constexpr CivilDate of(std::int64_t days) {
-    const std::int64_t era = floor_div(days + 719'468, 146'097);
-    const auto of_era = static_cast<std::uint32_t>(days + 719'468 - era * 146'097);
-    const std::uint32_t years = (of_era - of_era / 1460 + of_era / 36'524 - of_era / 146'096) / 365;
-    const std::uint32_t of_year = of_era - (365 * years + years / 4 - years / 100);
-    const std::uint32_t months = (5 * of_year + 2) / 153;
-    return {.year = static_cast<std::int32_t>(era * 400 + years + (months >= 10 ? 1 : 0)),
-            .month = static_cast<int>(months < 10 ? months + 3 : months - 9),
-            .day = static_cast<int>(of_year - (153 * months + 2) / 5 + 1)};
+    const std::uint64_t quarters = 4 * static_cast<std::uint64_t>(days + kDaysBefore) + 3;
+    const std::uint64_t years = 2'939'745 * (quarters % 146'097 | 3U);  // Of the century, times 2^32.
+    const std::uint32_t of_year = static_cast<std::uint32_t>(years) / (4 * 2'939'745);
+    const std::uint32_t months = 2141 * of_year + 197'913;  // Times 2^16.
+    const int is_next_year = static_cast<int>(of_year >= 306);
+    return {.year = static_cast<std::int32_t>(quarters / 146'097 * 100 + (years >> 32U) - kYearsBefore +
+                                              is_next_year),
+            .month = static_cast<int>(months >> 16U) - 12 * is_next_year,
+            .day = static_cast<int>((months & 0xFFFFU) / 2141 + 1)};
   }
+
   [[nodiscard]] constexpr std::int64_t days() const {
-    const std::int64_t years = std::int64_t{year} - (month <= 2 ? 1 : 0);
-    const std::int64_t of_era = floor_mod(years, 400);
-    const std::int64_t of_year = (153 * (month > 2 ? month - 3 : month + 9) + 2) / 5 + day - 1;
-    return floor_div(years, 400) * 146'097 + of_era * 365 + of_era / 4 - of_era / 100 + of_year - 719'468;
+    const int is_early = static_cast<int>(month <= 2);
+    const auto years = static_cast<std::uint64_t>(kYearsBefore + year - is_early);
+    const std::int64_t of_year = (153 * (month + 12 * is_early - 3) + 2) / 5 + day - 1;
+    return static_cast<std::int64_t>(1461 * years / 4 - years / 100 + years / 400) + of_year - kDaysBefore;
   }
+
   [[nodiscard]] constexpr bool exists() const {
     return month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= days_in_month(year, month));
   }

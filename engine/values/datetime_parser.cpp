@@ -265,26 +265,9 @@ std::string missing_day_message(const CivilDate& date) {
                         : fmt::format("Invalid date '{} {}'", to_upper(month_name(date.month)), date.day);
 }
 
-void DatetimePattern::find_fixed_layout() {
-  std::string layout;
-  fixed_places_.fill(-1);
-  for (const Part& part : parts_) {
-    if (part.letter == 0 && std::ranges::none_of(part.text, is_ascii_digit)) {
-      layout += part.text;
-      continue;
-    }
-    const std::size_t field = std::string_view("yMdHms").find(part.letter);
-    if (field == std::string_view::npos || part.count != (field == 0 ? 4 : 2) || fixed_places_[field] >= 0)
-      return;
-    fixed_places_[field] = static_cast<int>(layout.size());
-    layout.append(part.count, '0');
-  }
-  fixed_layout_ = std::move(layout);
-}
-
 // None also for what only the general reader takes, such as a letter in the other case.
 std::optional<std::int64_t> DatetimePattern::parse_fixed_layout(std::string_view text) const {
-  if (text.size() != fixed_layout_.size() || text.empty()) return std::nullopt;
+  if (fixed_parts_ < parts_.size() || text.size() != fixed_layout_.size()) return std::nullopt;
   for (std::size_t at = 0; at < text.size(); at += kBlockBytes) {
     ByteBlock wanted;
     test_block(fixed_layout_, at, [&](ByteBlock bytes) { return wanted = bytes; });

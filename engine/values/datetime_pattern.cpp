@@ -1,12 +1,14 @@
 #include "engine/values/datetime_pattern.hpp"
 
 #include <array>
+#include <span>
 
 #include <fmt/format.h>
 
 #include "engine/base/error.hpp"
 #include "engine/values/decimal.hpp"
 #include "engine/values/digits.hpp"
+#include "engine/values/number_text.hpp"
 
 // Compiling and formatting. Parsing is in datetime_parser.cpp.
 namespace firedrill {
@@ -197,7 +199,43 @@ DatetimePattern::DatetimePattern(std::string_view pattern, Use use) {
   }
   // No field is longer than the longest id of a zone.
   for (const Part& part : parts_) room_ += part.count == 0 ? part.text.size() : kValueTextRoom;
-  if (use == Use::Parse) find_fixed_layout();
+  find_fixed_layout();
+}
+
+void DatetimePattern::find_fixed_layout() {
+  fixed_places_.fill(-1);
+  for (const Part& part : parts_) {
+    const std::size_t field = std::string_view("yMdHms").find(part.letter);
+    if (part.letter == 0 && std::ranges::none_of(part.text, is_ascii_digit)) {
+      fixed_layout_ += part.text;
+    } else if (field != std::string_view::npos && part.count == (field == 0 ? 4 : 2) &&
+               fixed_places_[field] < 0) {
+      fixed_places_[field] = static_cast<int>(fixed_layout_.size());
+      fixed_layout_.append(part.count, '0');
+    } else {
+      return;
+    }
+    ++fixed_parts_;
+  }
+}
+
+inline char* DatetimePattern::write_fixed_layout(char* out, const CivilDate& date, std::int64_t time) const {
+  const auto [year, month, day, hour, minute, second] = fixed_places_;
+  char* const end = write_text(out, fixed_layout_);
+  const auto seconds = static_cast<unsigned>(time / kMicrosPerSecond);
+  if (year >= 0) write_two_digits(write_two_digits(out + year, date.year / 100U), date.year % 100U);
+  if (month >= 0) write_two_digits(out + month, date.month);
+  if (day >= 0) write_two_digits(out + day, date.day);
+  if (hour >= 0) write_two_digits(out + hour, seconds / 3600);
+  if (minute >= 0) write_two_digits(out + minute, seconds / 60 % 60);
+  if (second >= 0) write_two_digits(out + second, seconds % 60);
+  return end;
+}
+
+bool DatetimePattern::shows_only_the_day() const {
+  return std::ranges::all_of(parts_, [](const Part& part) {
+    return part.letter == 0 || std::string_view("GyMLdDEFQq[]").contains(part.letter);
+  });
 }
 
 std::string DatetimePattern::format(std::int64_t micros, const TimeZone& zone) const {
@@ -213,7 +251,12 @@ char* DatetimePattern::write(char* out, std::int64_t micros, const TimeZone& zon
   const std::int64_t time = floor_mod(local, kMicrosPerDay);
   const CivilDate date = CivilDate::of(days);
   const bool with_era = date.year <= 0 && std::ranges::contains(parts_, 'G', &Part::letter);
-  for (const Part& part : parts_) {
+  std::span<const Part> rest = parts_;
+  if (date.year > 0 && date.year <= 9999) {
+    out = write_fixed_layout(out, date, time);
+    rest = rest.subspan(fixed_parts_);
+  }
+  for (const Part& part : rest) {
     switch (part.letter) {
       case 0:
       case '[':

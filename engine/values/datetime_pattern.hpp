@@ -25,6 +25,8 @@ class DatetimePattern {
   char* write(char* out, std::int64_t micros, const TimeZone& zone) const;
   [[nodiscard]] std::size_t room() const { return room_; }
 
+  [[nodiscard]] bool shows_only_the_day() const;
+
   struct Parsed {
     std::int64_t local_micros = 0;
     std::optional<TimeZone> zone;  // If the text names one.
@@ -47,11 +49,14 @@ class DatetimePattern {
 
  private:
   void find_fixed_layout();
+  char* write_fixed_layout(char* out, const CivilDate& date, std::int64_t time) const;
   [[nodiscard]] std::optional<std::int64_t> parse_fixed_layout(std::string_view text) const;
 
   std::vector<Part> parts_;
   std::size_t room_ = 0;
-  // Of a pattern such as "dd/MM/yyyy HH:mm": its text with a 0 for each digit. Empty for any other.
+  // The first parts, as long as they are like those of "dd/MM/yyyy HH:mm": their text with a 0 for each
+  // digit.
+  std::size_t fixed_parts_ = 0;
   std::string fixed_layout_;
   std::array<int, 6> fixed_places_{};  // Where the year, month, day, hour, minute and second are, or -1.
 };

@@ -138,8 +138,10 @@ std::optional<std::int64_t> parse_timestamp_ntz(std::string_view text, bool allo
 
 char* write_date(char* out, std::int32_t days) {
   const CivilDate date = CivilDate::of(days);
-  if (date.year < 0 || date.year > 9999) *out++ = date.year < 0 ? '-' : '+';
-  out = write_digits(out, std::abs(date.year), 4);
+  const auto year = static_cast<unsigned>(std::abs(date.year));
+  if (date.year < 0 || year > 9999) *out++ = date.year < 0 ? '-' : '+';
+  out =
+      year > 9999 ? write_digits(out, year) : write_two_digits(write_two_digits(out, year / 100), year % 100);
   for (const int field : {date.month, date.day}) {
     *out = '-';
     out = write_two_digits(out + 1, field);

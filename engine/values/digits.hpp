@@ -26,21 +26,20 @@ std::string written_text(const Write& write) {
 inline constexpr std::uint64_t kZeroDigits = 0x3030'3030'3030'3030;
 
 inline char* write_two_digits(char* out, unsigned value) {
-  out[0] = static_cast<char>('0' + value / 10);
-  out[1] = static_cast<char>('0' + value % 10);
+  static constexpr auto kPairs = [] {
+    std::array<std::array<char, 2>, 100> pairs{};
+    for (int at = 0; at < 100; ++at)
+      pairs[at] = {static_cast<char>('0' + at / 10), static_cast<char>('0' + at % 10)};
+    return pairs;
+  }();
+  std::memcpy(out, kPairs[value].data(), 2);
   return out + 2;
 }
 
-// With leading zeros up to `least` digits, which is at least 1.
-inline char* write_digits(char* out, std::uint64_t value, int least = 1) {
-  constexpr std::uint64_t kEightDigits = 100'000'000;
-  if (value >= kEightDigits || least > 8) {
-    out = write_digits(out, value / kEightDigits, std::max(least - 8, 1));
-    value %= kEightDigits;
-    least = 8;
-  }
+// For a value of up to eight digits.
+inline char* write_few_digits(char* out, std::uint32_t value, int least) {
   // Each step halves the lanes of the word: 4 digits, 2, and 1.
-  std::uint64_t lanes = value / 10'000 | (value % 10'000) << 32U;
+  std::uint64_t lanes = value / 10'000 | std::uint64_t{value % 10'000} << 32U;
   std::uint64_t high = (lanes * 10'486) >> 20U & 0x7F'0000'007F;
   lanes = (lanes - 100 * high) << 16U | high;
   high = (lanes * 103) >> 10U & 0x000F'000F'000F'000F;
@@ -49,6 +48,17 @@ inline char* write_digits(char* out, std::uint64_t value, int least = 1) {
   lanes = (lanes | kZeroDigits) >> (8 * dropped);
   std::memcpy(out, &lanes, sizeof lanes);
   return out + 8 - dropped;
+}
+
+// With leading zeros up to `least` digits, which is from 1 to 24.
+[[gnu::always_inline]] inline char* write_digits(char* out, std::uint64_t value, int least = 1) {
+  constexpr std::uint64_t kEightDigits = 100'000'000;
+  if (value < kEightDigits && least <= 8) return write_few_digits(out, value, least);
+  const std::uint64_t high = value / kEightDigits;
+  const bool has_three_parts = high >= kEightDigits || least > 16;
+  if (has_three_parts) out = write_few_digits(out, high / kEightDigits, std::max(least - 16, 1));
+  out = write_few_digits(out, high % kEightDigits, has_three_parts ? 8 : std::max(least - 8, 1));
+  return write_few_digits(out, value % kEightDigits, 8);
 }
 
 inline char* write_integer(char* out, std::int64_t value) {

@@ -70,7 +70,7 @@ template <class Test>
 }
 
 inline auto is_byte(char wanted) {
-  return [wanted](ByteBlock bytes) { return bytes == static_cast<unsigned char>(wanted); };
+  return [all = ByteBlock{} + static_cast<unsigned char>(wanted)](ByteBlock bytes) { return bytes == all; };
 }
 
 inline char* write_text(char* out, std::string_view text) {

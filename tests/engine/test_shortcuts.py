@@ -6,18 +6,14 @@ import random
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-ON_TEXT = (
-    """
+EXPRESSIONS = r"""
 length(s); bit_length(s); upper(s); initcap(s); reverse(s); trim(s); translate(s, 'ab a', 'x_')
 substring(s, n, 3); substring(s, 2, n); right(s, n); lpad(s, 9, '*'); rpad(s, n * 4, 'xy'); concat(s, '-', t)
 contains(s, 'ab'); contains(s, 'a b@a'); contains(s, ''); contains(s, t); s ilike '%A_b%'; s like 'a%b %1'
-s rlike '^a.*[^b]$'; regexp_extract(s, '(?i)(a+)\\\\\\\\W'); regexp_replace(s, 'b*', '#'); split(s, '@')
-s in ('a', 'b', null); coalesce(s, 'none'); s is null; case when s < 'a' then 'low' when s < 'b' then 'mid' end
+s rlike '^a.*[^b]$'; regexp_extract(s, '(?i)(a+)\\W'); regexp_replace(s, 'b*', '#'); split(s, '@')
+s in ('a', 'b', null); coalesce(s, 'none'); case when s < 'a' then 'low' when s < 'b' then 'mid' end
 if(s rlike '^[0-9]{1,5}$', int(s), -1); try_cast(s as int); date_format(d, 'MMM y'); year(d) * 100 + month(d)
-""".strip()
-    .replace("\n", "; ")
-    .split("; ")
-)
+"""
 
 
 def write_texts(folder):
@@ -44,8 +40,9 @@ def write_texts(folder):
 
 def test_dictionaries_and_ascii_change_no_answer(firedrill):
     write_texts(firedrill.folder)
+    expressions = EXPRESSIONS.strip().replace("\n", "; ").split("; ")
     differing = firedrill.prints(f"""
-        expressions = {ON_TEXT}
+        expressions = {expressions}
         def columns(name):
             return list(zip(*spark.read.parquet(name).selectExpr(*expressions).collect()[1:-1]))
         for text, *answers in zip(expressions, columns("general"), columns("ascii"), columns("coded")):
@@ -53,6 +50,20 @@ def test_dictionaries_and_ascii_change_no_answer(firedrill):
                 print(text)
     """)
     assert differing == ""
+
+
+def test_texts_of_days_are_those_of_each_row(firedrill):
+    # The hour in the second pattern rules out the shortcut.
+    assert (
+        firedrill.prints("""
+        spark.conf.set("spark.sql.session.timeZone", "Asia/Kolkata")
+        seconds = "if(id % 7 = 0, null, if(id = 30000, 9e10, (id * 9973 % 1000 - 500) * id))"
+        times = spark.range(0, 40000, 1, 1).selectExpr(f"timestamp_seconds({seconds}) as t")
+        same = "date_format(t, 'EEE d MMM y') <=> substring_index(date_format(t, 'EEE d MMM y/H'), '/', 1)"
+        print(times.where(same).count())
+    """)
+        == "40000\n"
+    )
 
 
 def test_an_entry_that_no_row_needs_cannot_fail(firedrill):

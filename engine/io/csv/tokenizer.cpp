@@ -45,11 +45,13 @@ inline std::optional<std::size_t> CsvTokenizer::split_plain(std::string_view rec
         end == start ? options_.null_value : std::string_view(record.data() + start, end - start);
     start = end + 1;
   };
+  const auto is_quote = is_byte(options_.quote);
+  const auto is_separator = is_byte(options_.separator[0]);
   std::size_t at = 0;
   do {
     if (plain_values_.size() <= count + kBlockBytes) plain_values_.resize(2 * (count + kBlockBytes));
-    if (test_block(record, at, is_byte(options_.quote)) != 0) return std::nullopt;
-    for (unsigned ends = test_block(record, at, is_byte(options_.separator[0])); ends != 0; ends &= ends - 1)
+    if (test_block(record, at, is_quote) != 0) return std::nullopt;
+    for (unsigned ends = test_block(record, at, is_separator); ends != 0; ends &= ends - 1)
       end_value(at + std::countr_zero(ends));
     at += kBlockBytes;
   } while (at < record.size() && count < most);

@@ -60,6 +60,19 @@ class JsonCursor {
   void for_each_field(Visit&& visit) {
     for (bool more = enter('}'); more; more = advance('}')) visit(read_name());
   }
+  // The same for a caller that can guess each name, which saves the search for its end. `guess()` gives a
+  // name that is_plain_name(), or an empty one, and `visit(name, was_guessed)` is told the outcome.
+  template <class Guess, class Visit>
+  void for_each_field(Guess&& guess, Visit&& visit) {
+    for (bool more = enter('}'); more; more = advance('}')) {
+      const std::string_view name = guess();
+      const bool is_right = !name.empty() && accept_name(name);
+      visit(is_right ? name : read_name(), is_right);
+    }
+  }
+  static bool is_plain_name(std::string_view name) {
+    return JsonCursor(name, {}).skip_plain_text(name.data()) == name.data() + name.size();
+  }
   template <class Visit>
   void for_each_element(Visit&& visit) {
     for (bool more = enter(']'); more; more = advance(']')) visit();
@@ -77,6 +90,7 @@ class JsonCursor {
   bool advance(char closer);
   bool accept(std::string_view word);
   std::string_view read_name();
+  bool accept_name(std::string_view name);
   std::string_view read_unquoted_name();
   std::string_view read_any_string();
   template <class Test>
@@ -129,6 +143,15 @@ inline std::string_view JsonCursor::read_string() {
   const char* const last = skip_plain_text(at_ + 1);
   if (*at_ != '"' || last == end_ || *last != '"') return read_any_string();
   return {std::exchange(at_, last + 1) + 1, last};
+}
+
+inline bool JsonCursor::accept_name(std::string_view name) {
+  const std::size_t size = name.size();
+  if (!skip_blanks() || static_cast<std::size_t>(end_ - at_) < size + 3 || at_[0] != '"' ||
+      at_[size + 1] != '"' || at_[size + 2] != ':' || !same_bytes(at_ + 1, name.data(), size))
+    return false;
+  at_ += size + 3;
+  return true;
 }
 
 inline std::string_view JsonCursor::read_name() {

@@ -20,12 +20,10 @@ JsonParser::FieldFinder::FieldFinder(const DataType& type) {
   }
 }
 
-inline std::optional<std::size_t> JsonParser::FieldFinder::find(std::string_view name, std::size_t ordinal) {
-  if (ordinal < last_order_.size() && same_text(last_order_[ordinal].first, name))
-    return last_order_[ordinal].second;
-  const auto found = by_name_.find(name);
+std::optional<std::size_t> JsonParser::FieldFinder::find(std::string_view name, std::size_t ordinal) {
   if (ordinal >= last_order_.size()) last_order_.emplace_back();
-  last_order_[ordinal].first = name;
+  const auto found = by_name_.find(name);
+  last_order_[ordinal].first = JsonCursor::is_plain_name(name) ? name : "";
   return last_order_[ordinal].second = found == by_name_.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -109,8 +107,11 @@ JsonParser::Outcome JsonParser::read_struct(JsonCursor& cursor, FieldFinder& fin
   const std::int64_t row = values.size();
   Outcome outcome = Outcome::Whole;
   std::size_t ordinal = 0;
-  cursor.for_each_field([&](std::string_view name) {
-    const std::optional<std::size_t> field = finder.find(name, ordinal++);
+  const auto guess = [&] { return finder.last_name(ordinal); };
+  cursor.for_each_field(guess, [&](std::string_view name, bool was_guessed) {
+    const std::optional<std::size_t> field =
+        was_guessed ? finder.last_field(ordinal) : finder.find(name, ordinal);
+    ++ordinal;
     if (!field) return void(cursor.skip());
     ColumnBuilder& child = values.child(*field);
     if (child.size() > row) child.truncate(row);  // Of two fields with one name, the last counts.

@@ -28,11 +28,17 @@ class JsonParser final : public RecordParser {
  private:
   enum class Outcome { Whole, Partial, Failed };  // Nothing was appended for a value that failed.
 
-  // Finds a struct's fields by name. Records tend to repeat one order, so it first tries the last record's.
+  // Finds a struct's fields by name. Records tend to repeat one order, so it keeps the last record's.
   class FieldFinder {
    public:
     explicit FieldFinder(const DataType& type);
     std::optional<std::size_t> find(std::string_view name, std::size_t ordinal);
+    [[nodiscard]] std::string_view last_name(std::size_t ordinal) const {
+      return ordinal < last_order_.size() ? last_order_[ordinal].first : std::string_view();
+    }
+    [[nodiscard]] std::optional<std::size_t> last_field(std::size_t ordinal) const {
+      return last_order_[ordinal].second;
+    }
     std::vector<FieldFinder> children;
 
    private:

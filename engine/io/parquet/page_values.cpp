@@ -7,6 +7,7 @@
 #include "engine/base/error.hpp"
 #include "engine/column/builder.hpp"
 #include "engine/io/parquet/stored_types.hpp"
+#include "engine/values/text_scan.hpp"
 
 namespace firedrill {
 
@@ -73,14 +74,17 @@ Column PageValues::read_numbers(int count) {
 Column PageValues::read_big_endian(int count) {
   const int width = column_.type_length();
   return read_converted<parquet::FLBAType>(count, [width](parquet::FixedLenByteArray bytes) {
-    // The sign comes from the first byte, and up to eight bytes fit a word.
-    const auto word = [&](int first, int end, std::int64_t value) {
-      for (int at = first; at < end; ++at) value = value * 256 + bytes.ptr[at];
-      return value;
+    // The first word gives the sign. The last may overlap it.
+    const auto join_ends = [&]<class Word>(Word /*tag*/) {
+      const auto word = [&](int at) {
+        return std::byteswap(load_bytes<Word>(reinterpret_cast<const char*>(bytes.ptr) + at));
+      };
+      const int rest = width - static_cast<int>(sizeof(Word));
+      return Int128{static_cast<std::make_signed_t<Word>>(word(0))} << (8 * rest) | word(rest);
     };
-    const std::int64_t sign = bytes.ptr[0] < 0x80 ? 0 : -1;
-    if (width <= 8) return Int128{word(0, width, sign)};
-    return (Int128{word(0, width - 8, sign)} << 64) | static_cast<std::uint64_t>(word(width - 8, width, 0));
+    if (width >= 8) return join_ends(std::uint64_t{});
+    if (width >= 4) return join_ends(std::uint32_t{});
+    return width >= 2 ? join_ends(std::uint16_t{}) : join_ends(std::uint8_t{});
   });
 }
 

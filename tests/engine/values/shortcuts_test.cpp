@@ -1,5 +1,5 @@
 // Each quick way to read, write or search a text, against the general way or a library's.
-#include <charconv>
+#include <chrono>
 
 #include <arrow/util/compression.h>
 #include <catch2/catch_test_macros.hpp>
@@ -68,16 +68,29 @@ TEST_CASE("A short number reads as it does after a space, which takes the genera
 TEST_CASE("A date in full reads as it does the general way") {
   RandomStream random(3);
   const DatetimePattern fixed("yyyy-MM-dd HH:mm:ss", DatetimePattern::Use::Parse);
-  const DatetimePattern general("yyyy-MM-dd HH:mm:ss[]", DatetimePattern::Use::Parse);
+  const DatetimePattern general("[]yyyy-MM-dd HH:mm:ss", DatetimePattern::Use::Parse);
   const auto micros_of = [](const DatetimePattern::Parsed& parsed) { return parsed.local_micros; };
   for (int draw = 0; draw < kDraws; ++draw) {
     const auto micros = static_cast<std::int64_t>(random.below(1ULL << 37U)) * kMicrosPerSecond;
     REQUIRE(parse_timestamp(timestamp_text(micros), {}) == micros);
     const std::string text = with_a_letter_changed(random, timestamp_text(micros));
     INFO(text);
+    REQUIRE(fixed.format(micros) == general.format(micros));
     REQUIRE(parse_timestamp(text, {}) == parse_timestamp(" " + text, {}));
     REQUIRE(parse_date(text.substr(0, 10)) == parse_date(" " + text.substr(0, 10)));
     REQUIRE(fixed.parse(text).transform(micros_of) == general.parse(text).transform(micros_of));
+  }
+}
+
+TEST_CASE("The calendar is the standard library's, and repeats every 400 years") {
+  RandomStream random(7);
+  for (int days = 0; days < 146'097; ++days) {
+    const std::chrono::year_month_day known(std::chrono::sys_days{std::chrono::days(days)});
+    const std::int64_t eras = static_cast<std::int64_t>(random.below(28'000)) - 14'000;
+    const CivilDate date = CivilDate::of(days + eras * 146'097);
+    REQUIRE((date.year == int{known.year()} + eras * 400 &&
+             std::cmp_equal(date.month, unsigned{known.month()}) &&
+             std::cmp_equal(date.day, unsigned{known.day()}) && date.days() == days + eras * 146'097));
   }
 }
 

@@ -4,6 +4,7 @@
 #include "engine/functions/cast/convert_rows.hpp"
 #include "engine/functions/cast/converter.hpp"
 #include "engine/functions/scalar/datetime/clock_math.hpp"
+#include "engine/functions/scalar/datetime/day_texts.hpp"
 #include "engine/functions/scalar/families.hpp"
 #include "engine/functions/scalar/prepared.hpp"
 #include "engine/values/datetime_pattern.hpp"
@@ -23,11 +24,14 @@ ExprPtr bind_formatting(CallSite& site, std::int64_t unit, Nulls nulls) {
   const TimeZone zone = TimeZone::of_session(site.conf);
   const Prepared<DatetimePattern> pattern = prepared_pattern(site, DatetimePattern::Use::Format);
   const auto kernel = [=](const Arguments& args) {
+    if (!pattern.can_fail() && pattern.at(args, 0).shows_only_the_day()) {
+      if (!args.state.has_value()) args.state.emplace<DayTexts>();
+      const Column days = map_values<std::int64_t>(
+          args[0], Date, [&](std::int64_t time) { return zone.day_of(time * unit); });
+      if (auto texts = std::any_cast<DayTexts&>(args.state).look_up(days, pattern.at(args, 0))) return *texts;
+    }
     return build_rows(args, [&](ColumnBuilder& out, std::int64_t row) {
-      const DatetimePattern& format = pattern.at(args, row);
-      const std::int64_t micros = args[0].at<std::int64_t>(row) * unit;
-      out.append_written(format.room(), [&](char* first) { return format.write(first, micros, zone); });
-      out.end_string();
+      append_formatted(out, pattern.at(args, row), args[0].at<std::int64_t>(row) * unit, zone);
     });
   };
   return site.scalar(

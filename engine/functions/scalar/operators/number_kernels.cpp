@@ -174,7 +174,10 @@ struct Calculation {
       return run<Int128>(
           [=](Int128 a, Int128 b, Int128& out) { return out = a * a_factor + b * b_factor, false; });
     }
+    const bool is_exact_product = operation == Multiply && args.result_type.scale() == a_scale + b_scale;
     return run<Int128>([&](Int128 a, Int128 b, Int128& out) {
+      // The product of two longs has at most 38 digits.
+      if (is_exact_product && fits_width(a, 8) && fits_width(b, 8)) return out = a * b, false;
       const std::optional<Int128> result = decimal_result(a, a_scale, b, b_scale);
       out = result.value_or(0);
       return !result;

@@ -39,6 +39,15 @@ ExprPtr bind_concat(CallSite& site) {
 }
 
 Column join_with_separator(const Arguments& args) {
+  const std::span<const Column> parts = args.columns.subspan(1);
+  const auto is_whole_text = [](const Column& part) {
+    return part.type().is(String) && !part.may_have_nulls();
+  };
+  if (!parts.empty() && std::ranges::all_of(args.columns, is_whole_text)) {
+    std::vector<Column> pieces;
+    for (const Column& part : parts) pieces.insert(pieces.end(), {args[0], part});
+    return concatenate({std::span(pieces).subspan(1), args.rows, args.result_type, args.context, args.state});
+  }
   ColumnBuilder out(String, args.rows);
   for (std::int64_t row = 0; row < args.rows; ++row) {
     Text separator;
@@ -47,7 +56,7 @@ Column join_with_separator(const Arguments& args) {
       out.append_bytes(std::exchange(separator, args[0].text(row)));
       out.append_bytes(texts.text(at));
     };
-    for (const Column& part : args.columns.subspan(1)) {
+    for (const Column& part : parts) {
       if (part.type().is(String)) {
         add(part, row);
       } else if (part.is_valid(row)) {

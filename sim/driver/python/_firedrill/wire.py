@@ -171,7 +171,7 @@ class Writer:
         else:
             try:
                 buffers = [_struct.pack(f"<{len(values)}{NUMBER_CODES[type(data_type)]}", *values)]
-            except _struct.error:  # Out of range.
+            except _struct.error:  # type: ignore[attr-defined]  # Out of range.
                 return False
         for data in (nulls, *buffers):
             self.buffer(data)
