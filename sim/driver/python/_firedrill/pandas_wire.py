@@ -32,7 +32,9 @@ class Reading:
 
     def frame(self, reader: wire.Reader, schema: T.StructType, size: int) -> Any:
         columns = {place: self._series(reader, field.dataType, size) for place, field in enumerate(schema)}
-        return pandas.DataFrame(columns, index=range(size)).set_axis(schema.names, axis=1)
+        frame = pandas.DataFrame(columns, index=range(size))
+        frame.columns = schema.names  # set_axis() would copy the values.
+        return frame
 
     def argument(self, reader: wire.Reader, data_type: T.DataType, size: int) -> Any:
         if not isinstance(data_type, T.StructType):
