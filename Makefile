@@ -53,6 +53,7 @@ peers: all .peers/.ready
 
 # The figures of docs/performance.md. PARTS picks some; see tests/bench/bench.py.
 bench: all .peers/.ready
+	@$(BIN)/ninja -C build -j $(JOBS) kernel_bench
 	$(BIN)/python tests/bench/bench.py --firedrill build/firedrill --peers $(SPARK) --folder build/bench $(PARTS)
 
 answers: .peers/.ready

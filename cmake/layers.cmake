@@ -13,7 +13,7 @@ set(FIREDRILL_UNITY_FILES 12)
 function(add_layer name)
   cmake_parse_arguments(layer "" PROGRAM USES ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "^tests/fuzz/")  # A program of its own: see fuzz.cmake.
+  list(FILTER sources EXCLUDE REGEX "^tests/(bench|fuzz)/")  # Programs of their own.
   if(NOT sources)
     add_library(${name} INTERFACE)
     target_link_libraries(${name} INTERFACE ${layer_USES})

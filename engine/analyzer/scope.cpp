@@ -81,7 +81,13 @@ Exprs hidden_keys(const PlanPtr& plan) {
 }
 
 PlanPtr exposing(const PlanPtr& plan, const Exprs& exprs) {
-  return exposing_ids(plan, references(filtered(exprs, [](const ExprPtr& expr) { return expr != nullptr; })));
+  // Most of a wide select list repeats the plan's own columns.
+  const Exprs& own = plan->output();
+  Exprs others;
+  for (std::size_t index = 0; index < exprs.size(); ++index) {
+    if (exprs[index] && (index >= own.size() || exprs[index] != own[index])) others.push_back(exprs[index]);
+  }
+  return exposing_ids(plan, references(others));
 }
 
 }  // namespace firedrill::analysis

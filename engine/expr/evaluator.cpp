@@ -48,8 +48,13 @@ class Evaluator::Program {
  public:
   using Step = evaluation::Step;
 
-  Program(const Exprs& exprs, const Exprs& input, const EvalContext& context) : context_(context) {
-    for (const ExprPtr& expr : exprs) roots_.push_back(compile(expr));
+  Program(const Exprs& exprs, const Exprs& input, const EvalContext& context)
+      : context_(context), exprs_(exprs) {
+    for (std::size_t index = 0; index < exprs.size(); ++index) {
+      const bool stays =
+          index < input.size() && exprs[index]->is<Attribute>() && id_of(exprs[index]) == id_of(input[index]);
+      roots_.push_back(stays ? nullptr : compile(exprs[index]));
+    }
     for (std::size_t index = 0; index < input.size(); ++index) {
       if (const auto used = columns_.find(id_of(input[index])); used != columns_.end())
         inputs_.emplace_back(used->second, index);
@@ -62,7 +67,7 @@ class Evaluator::Program {
     const auto attempt = [&](std::int64_t rows) -> Prefix {
       for (std::size_t at = 0; at < states.size(); ++at) stateful_[at]->state = states[at];
       try {
-        return {.values = run_whole(rows == batch.rows ? batch : batch.slice(0, rows))};
+        return {.values = rows == batch.rows ? run_whole(batch) : run_whole(batch.slice(0, rows))};
       } catch (const SparkError& error) {
         return {.error = error};
       }
@@ -91,9 +96,13 @@ class Evaluator::Program {
     for (const auto& [step, index] : inputs_) frame.values.emplace(step, batch.columns[index]);
     std::vector<Column> results;
     results.reserve(roots_.size());
-    for (Step* root : roots_) {
-      results.push_back(batch.rows == 0 ? Column::nulls(root->expr->type, 0)
-                                        : run_step(*root, frame, context_));
+    for (std::size_t index = 0; index < roots_.size(); ++index) {
+      if (batch.rows == 0) {
+        results.push_back(Column::nulls(exprs_[index]->type, 0));
+      } else {
+        results.push_back(roots_[index] == nullptr ? batch.columns[index]
+                                                   : run_step(*roots_[index], frame, context_));
+      }
     }
     return batch.with_columns(std::move(results));
   }
@@ -131,11 +140,12 @@ class Evaluator::Program {
   }
 
   const EvalContext& context_;
+  Exprs exprs_;
   std::deque<Step> steps_;
   std::unordered_map<ColumnId, Step*> columns_;
   std::unordered_map<std::string, Step*> shared_;
   std::vector<Step*> stateful_;  // A second try must start them from where the first did.
-  std::vector<Step*> roots_;
+  std::vector<Step*> roots_;     // Null for a column of the input that keeps its place.
   std::vector<std::pair<const Step*, std::size_t>> inputs_;
 };
 

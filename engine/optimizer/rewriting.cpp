@@ -1,5 +1,7 @@
 #include "engine/optimizer/rewriting.hpp"
 
+#include <ranges>
+
 #include "engine/expr/display.hpp"
 
 namespace firedrill::rules {
@@ -64,10 +66,24 @@ PlanPtr rewrite_expressions(const PlanPtr& plan, const ExprRewrite& rewrite) {
   const ExprRewrite whole = [&](const ExprPtr& expr) {
     return expr->children.empty() && !expr->is<Call>() ? expr : rewrite_up(expr, rewrite);
   };
-  return rewrite_up(plan, [&](const PlanPtr& node) { return with_expressions(node, whole); });
+  return rewrite_up(plan, [&](const PlanPtr& node) {
+    const auto* projection = node->as<Project>();
+    if (projection == nullptr) return with_expressions(node, whole);
+    // A Project may be very wide, so it is copied only if it changes.
+    Exprs items;
+    for (const auto [index, item] : std::views::enumerate(projection->items)) {
+      if (item->is<Attribute>()) continue;
+      ExprPtr rewritten = whole(item);
+      if (rewritten == item) continue;
+      if (items.empty()) items = projection->items;
+      items[index] = std::move(rewritten);
+    }
+    return items.empty() ? node : project(std::move(items), node->child());
+  });
 }
 
 bool any_expression(const PlanPtr& node, const std::function<bool(const ExprPtr&)>& test) {
+  if (const auto* projection = node->as<Project>()) return std::ranges::any_of(projection->items, test);
   return std::ranges::any_of(node->expressions(), test);
 }
 

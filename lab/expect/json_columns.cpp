@@ -31,7 +31,18 @@ DataType json_type(Element specimen, bool as_intervals) {
   return specimen.is_bool() ? TypeKind::Boolean : TypeKind::String;
 }
 
-void append_json(ColumnBuilder& builder, Element value) {
+void append_json(ColumnBuilder& builder, Element value, const NextArray& next_array);
+
+void append_items(ColumnBuilder& items, Element array, const NextArray& next_array) {
+  if (array.is_array()) {
+    for (const Element item : simdjson::dom::array(array)) append_json(items, item, next_array);
+    return;
+  }
+  simdjson::dom::parser parser;
+  next_array([&](std::string_view part) { append_items(items, parser.parse(part.data(), part.size()), {}); });
+}
+
+void append_json(ColumnBuilder& builder, Element value, const NextArray& next_array) {
   const DataType& type = builder.type();
   if (value.is_null()) {
     builder.append_null();
@@ -39,12 +50,12 @@ void append_json(ColumnBuilder& builder, Element value) {
     std::size_t field = 0;
     for (const auto [key, member] : simdjson::dom::object(value)) {
       FD_CHECK(type.fields().at(field).name == key);
-      append_json(builder.child(field++), member);
-      if (key.ends_with(kMillisecondSuffix)) append_json(builder.child(field++), member);
+      append_json(builder.child(field++), member, next_array);
+      if (key.ends_with(kMillisecondSuffix)) append_json(builder.child(field++), member, next_array);
     }
     builder.end_nested();
   } else if (type.is(TypeKind::Array)) {
-    for (const Element item : simdjson::dom::array(value)) append_json(builder.child(), item);
+    append_items(builder.child(), value, next_array);
     builder.end_nested();
   } else if (type.is(TypeKind::Boolean)) {
     builder.append(bool(value));
@@ -59,10 +70,10 @@ void append_json(ColumnBuilder& builder, Element value) {
 
 }  // namespace
 
-Column json_column(const std::string& document, const std::string& specimen) {
+Column json_column(const std::string& document, const std::string& specimen, const NextArray& next_array) {
   simdjson::dom::parser parser;
   ColumnBuilder builder(json_type(parser.parse(specimen), false), 1);
-  append_json(builder, parser.parse(document));
+  append_json(builder, parser.parse(document), next_array);
   return builder.finish();
 }
 

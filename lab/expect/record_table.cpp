@@ -145,7 +145,11 @@ Column slowest_of(const Column& stages) {
 }  // namespace
 
 Table record_table(const sim::Record& record) {
-  const Column whole = json_column(sim::record_json(record), sim::record_json(specimen_record()));
+  const std::vector<const sim::StageRecord*> listed = sim::stages_as_listed(record);
+  auto stage = listed.begin();
+  const Column whole =
+      json_column(sim::record_json_without_tasks(record), sim::record_json(specimen_record()),
+                  [&](const sim::TextSink& sink) { sim::write_tasks_json(**stage++, sink); });
   const Column runs = all_in(whole, "runs");
   const auto last = std::ranges::find_if(record.runs.rbegin(), record.runs.rend(),
                                          [](const sim::RunRecord& each) { return !each.parent; });

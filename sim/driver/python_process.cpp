@@ -104,8 +104,9 @@ std::string PythonProcess::Capture::take(off_t end) {
 // posix_spawn has no place to enter the sandbox, and fork would copy the tables of all our memory.
 void PythonProcess::spawn(const PythonLaunch& launch, std::string_view module, int socket, int lifeline) {
   // -I would do, but it ignores PYTHONHASHSEED.
-  std::vector<std::string> arguments{launch.interpreter.string(), "-P", "-S", "-c",
-                                     fmt::format("from _firedrill.{} import main; main()", module)};
+  std::vector<std::string> arguments{
+      launch.interpreter.string(), "-P", "-S", "-c",
+      fmt::format("import gc; gc.disable(); from _firedrill.{} import main; main()", module)};
   std::vector<std::string> environment = launch.environment;
   const std::vector<char*> argv = c_strings(arguments);
   const std::vector<char*> envp = c_strings(environment);

@@ -123,16 +123,31 @@ Extent extent_over(const Json& children, const std::vector<Extent>& known) {
   return extent;
 }
 
+// The parser could watch the depth, but with a callback it takes the square of an array's length.
+bool nests_too_deeply(std::string_view json) {
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < json.size() && depth <= kDeepestMessage; ++at) {
+    const char letter = json[at];
+    if (letter == '"') {
+      in_string = !in_string;
+    } else if (in_string) {
+      if (letter == '\\') ++at;
+    } else if (letter == '[' || letter == '{') {
+      ++depth;
+    } else if (letter == ']' || letter == '}') {
+      --depth;
+    }
+  }
+  return depth > kDeepestMessage;
+}
+
 }  // namespace
 
 std::optional<Json> parse_message(std::string_view text) {
-  bool too_deep = false;
-  const auto watch_depth = [&](int depth, Json::parse_event_t, Json&) {
-    too_deep = too_deep || depth > kDeepestMessage;
-    return !too_deep;
-  };
-  Json message = Json::parse(text, watch_depth, false);
-  if (too_deep || !message.is_object()) return std::nullopt;
+  if (nests_too_deeply(text)) return std::nullopt;
+  Json message = Json::parse(text, nullptr, false);
+  if (!message.is_object()) return std::nullopt;
   return std::optional<Json>(std::in_place, std::move(message));
 }
 

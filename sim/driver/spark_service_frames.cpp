@@ -101,6 +101,8 @@ Json SparkService::schema(const Request& request) {
 Json SparkService::inspect(const Request& request) {
   const PlanPtr plan = request.plan();
   const std::string what = request.text("what");
+  if (what == "names")
+    return plan->output() | std::views::transform(name_of) | std::ranges::to<std::vector>();
   if (what == "fingerprint") return fingerprint(plan);
   if (what == "input_files") return input_files(plan);
   if (what == "is_local") return plan->is<LocalRelation>();

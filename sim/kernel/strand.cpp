@@ -26,11 +26,11 @@ bool Strand::ready() const {
 
 void Strand::resume() {
   if (thread_) {
-    turn_.release();
+    turn_.pass();
   } else if (!start()) {
     return;
   }
-  turn_over_.acquire();
+  turn_over_.take();
 }
 
 bool Strand::start() {
@@ -51,15 +51,15 @@ void Strand::run_body() {
     fault_ = std::current_exception();
   }
   ended_ = true;
-  turn_over_.release();
+  turn_over_.pass();
 }
 
 void Strand::block(const std::function<bool()>& done, bool interruptible) {
   awaited_ = &done;
   interruptible_ = interruptible;
   loop_.waiting_.push_back(this);
-  turn_over_.release();
-  turn_.acquire();
+  turn_over_.pass();
+  turn_.take();
   if (interrupted_ && interruptible) throw Interrupted();
 }
 

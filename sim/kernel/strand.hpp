@@ -3,10 +3,10 @@
 #include <exception>
 #include <functional>
 #include <optional>
-#include <semaphore>
 
 #include "engine/base/limits.hpp"
 #include "engine/host/thread.hpp"
+#include "sim/kernel/baton.hpp"
 #include "sim/kernel/event_loop.hpp"
 
 namespace firedrill::sim {
@@ -51,8 +51,8 @@ class Strand {
   bool interrupted_ = false;
   bool ended_ = false;
   std::exception_ptr fault_;
-  std::binary_semaphore turn_{0};
-  std::binary_semaphore turn_over_{0};
+  Baton turn_;
+  Baton turn_over_;
   std::optional<host::Thread> thread_;
 };
 

@@ -1,6 +1,10 @@
 #include "sim/record/json.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 #include <fmt/format.h>
+#define XXH_STATIC_LINKING_ONLY  // For a state on the stack.
 #include <xxhash.h>
 
 #include "sim/record/cost.hpp"
@@ -11,6 +15,8 @@ namespace firedrill::sim {
 namespace {
 
 constexpr int kRecordFormat = 1;
+// Holds the place of a stage's tasks, which are nearly all of a large record. No JSON text has this byte.
+constexpr std::string_view kTasksMark = "\x01";
 
 void write_span(JsonWriter& json, Instant start, Duration duration) {
   json.field("start_ms", whole_ms(start)).field("duration_ms", whole_ms(duration));
@@ -61,7 +67,7 @@ void write_stage(JsonWriter& json, const StageRecord& stage) {
       });
     }
   });
-  json.objects("tasks", stage.tasks, write_task);
+  json.raw("tasks", kTasksMark);
 }
 
 void write_spark_job(JsonWriter& json, const SparkJobRecord& job) {
@@ -226,24 +232,87 @@ JsonWriter simulated_fields(const Record& record) {
   return json;
 }
 
-std::string digest_of(std::string_view text) {
-  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+// Hands on the text with each mark replaced by its tasks.
+void write_with_tasks(std::string_view marked, const Record& record, const TextSink& sink) {
+  for (const StageRecord* stage : stages_as_listed(record)) {
+    const std::size_t mark = marked.find(kTasksMark);
+    sink(marked.substr(0, mark));
+    marked.remove_prefix(mark + 1);
+    sink("[");
+    std::string_view separator;
+    write_tasks_json(*stage, [&](std::string_view array) {
+      sink(std::exchange(separator, ","));
+      sink(array.substr(1, array.size() - 2));
+    });
+    sink("]");
+  }
+  sink(marked);
+}
+
+std::string digest_of(const JsonWriter& simulated, const Record& record, const TextSink& also = {}) {
+  XXH3_state_t state{};
+  XXH3_64bits_reset(&state);
+  write_with_tasks(simulated.text(), record, [&](std::string_view text) {
+    XXH3_64bits_update(&state, text.data(), text.size());
+    if (also) also(text);
+  });
+  return fmt::format("{:016x}", XXH3_64bits_digest(&state));
+}
+
+std::string opening(std::string_view digest) {
+  return fmt::format(R"({{"format":{},"digest":"{}",)", kRecordFormat, digest);
+}
+
+std::string closing(const Record& record) {
+  JsonWriter json;
+  json.objects("findings", record.findings, write_finding);
+  json.objects("expectations", record.expectations, write_expectation);
+  return fmt::format(",{}}}\n", json.text());
 }
 
 }  // namespace
 
+std::vector<const StageRecord*> stages_as_listed(const Record& record) {
+  std::vector<const StageRecord*> stages;
+  for (const RunRecord& run : record.runs) {
+    for (const JobTaskRecord& task : run.tasks) {
+      for (const AttemptRecord& attempt : task.attempts) {
+        for (const StageRecord& stage : attempt.application.stages) stages.push_back(&stage);
+      }
+    }
+  }
+  return stages;
+}
+
+void write_tasks_json(const StageRecord& stage, const TextSink& sink) {
+  constexpr std::size_t kTasksAtOnce = 256;
+  for (const auto tasks : stage.tasks | std::views::chunk(kTasksAtOnce)) {
+    JsonWriter json;
+    const std::string_view field = json.objects("", tasks, write_task).text();
+    sink(field.substr(field.find('[')));
+  }
+}
+
 std::string record_json(const Record& record) {
-  JsonWriter json = simulated_fields(record);
-  const std::string digest = digest_of(json.text());
-  json.objects("findings", record.findings, write_finding);
-  json.objects("expectations", record.expectations, write_expectation);
-  return fmt::format("{{\"format\":{},\"digest\":\"{}\",{}}}\n", kRecordFormat, digest, json.text());
+  std::string text = opening(fmt::format("{:016}", 0));
+  const std::string head =
+      opening(digest_of(simulated_fields(record), record, [&](std::string_view part) { text += part; }));
+  text.replace(0, head.size(), head);
+  text += closing(record);
+  return text;
+}
+
+std::string record_json_without_tasks(const Record& record) {
+  const JsonWriter json = simulated_fields(record);
+  std::string text = opening(digest_of(json, record)) + json.text() + closing(record);
+  std::ranges::replace(text, kTasksMark.front(), '0');
+  return text;
 }
 
 std::string findings_json(const Record& record) {
   return fmt::format("{{{}}}\n", JsonWriter().objects("findings", record.findings, write_finding).text());
 }
 
-std::string record_digest(const Record& record) { return digest_of(simulated_fields(record).text()); }
+std::string record_digest(const Record& record) { return digest_of(simulated_fields(record), record); }
 
 }  // namespace firedrill::sim

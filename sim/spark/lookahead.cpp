@@ -8,6 +8,8 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 
+#include "sim/kernel/baton.hpp"
+
 namespace firedrill::sim {
 
 // Run by the first thread to claim it.
@@ -15,7 +17,7 @@ class Lookahead::Computation {
  public:
   Computation(const Stage& stage, int partition) : stage_(stage), partition_(partition) {}
 
-  [[nodiscard]] bool finished() const { return finished_ != 0; }
+  [[nodiscard]] bool finished() const { return finished_; }
   [[nodiscard]] Duration time_taken() const { return time_taken_; }
 
   void run_if_unclaimed() {
@@ -27,11 +29,11 @@ class Lookahead::Computation {
       fault_ = std::current_exception();
     }
     time_taken_ = std::chrono::steady_clock::now() - began;
-    finished_ = 1;
-    finished_.notify_one();
+    finished_ = true;
+    result_ready_.pass();
   }
   TaskResult await() {
-    finished_.wait(0);
+    result_ready_.take();
     if (fault_) std::rethrow_exception(fault_);
     return std::move(result_);
   }
@@ -45,7 +47,8 @@ class Lookahead::Computation {
   const Stage& stage_;
   int partition_;
   std::atomic_flag claimed_;
-  std::atomic<int> finished_ = 0;  // The width that the kernel can wait on.
+  std::atomic<bool> finished_ = false;
+  Baton result_ready_;
   bool withdrawn_ = false;
   TaskResult result_;
   std::exception_ptr fault_;
@@ -59,14 +62,16 @@ struct Lookahead::Threads : boost::asio::thread_pool {
 Lookahead::Lookahead(int threads) : thread_count_(std::max(threads, 1)) {}
 Lookahead::~Lookahead() = default;
 
-// Waking a thread takes longer than a tiny task does, so those are foreseen many at a time.
+// Waking a thread takes longer than a small task does, so those are foreseen many at a time. The smallest
+// take less than bringing their result over from another core.
 std::size_t Lookahead::wanted(const Stage& stage) {
   constexpr std::int64_t kLeastPerThread = 4;
   constexpr std::int64_t kMostPerThread = 128;
   constexpr Duration kWorthWakingFor = std::chrono::milliseconds(1);
-  if (thread_count_ == 1) return 0;
+  constexpr Duration kWorthSharing = std::chrono::microseconds(8);
   const auto& [foreseen, usual_time] = foreseen_[&stage];
-  const std::int64_t batch = std::min(kWorthWakingFor / std::max(usual_time, Duration{1}), kMostPerThread);
+  if (thread_count_ == 1 || usual_time < kWorthSharing) return 0;
+  const std::int64_t batch = std::min(kWorthWakingFor / usual_time, kMostPerThread);
   if (batch <= kLeastPerThread) return kLeastPerThread * thread_count_;
   return std::ssize(foreseen) > batch * thread_count_ / 2 ? 0 : batch * thread_count_;
 }
@@ -90,15 +95,16 @@ void Lookahead::foresee(const Stage& stage, std::span<const int> partitions) {
 TaskResult Lookahead::take(const Stage& stage, int partition) {
   auto& [foreseen, usual_time] = foreseen_[&stage];
   const auto entry = foreseen.extract(partition);
-  if (!entry) return stage.compute(partition);
-  Computation& next = *entry.mapped();
+  Computation unforeseen(stage, partition);
+  Computation& next = entry ? *entry.mapped() : unforeseen;
   next.run_if_unclaimed();
   // If another thread has it, this one works on later tasks meanwhile.
   for (auto other = foreseen.begin(); other != foreseen.end() && !next.finished(); ++other) {
     other->second->run_if_unclaimed();
   }
   TaskResult result = next.await();
-  usual_time += (next.time_taken() - usual_time) / 8;
+  // One slow task among quick ones, or a pause of the host, should not change the pace.
+  usual_time += (std::min(next.time_taken(), 8 * usual_time) - usual_time) / 8;
   return result;
 }
 

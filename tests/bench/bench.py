@@ -5,12 +5,20 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import drills
+import growth
 import large_queries
 import row_growth
+import simulator
+import small_programs
 from measure import Figure, Setting, table_row
 
 PARTS: dict[str, Callable[[Setting], Iterator[Figure]]] = {
+    "small": small_programs.figures,
     "queries": large_queries.figures,
+    "drills": drills.figures,
+    "simulator": simulator.figures,
+    "growth": growth.figures,
     "rows": row_growth.figures,
 }
 

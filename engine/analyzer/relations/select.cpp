@@ -131,7 +131,8 @@ PlanPtr select(SelectList list, const Scope& scope) {
     all_rows.grouping = Grouping{.input = scope.plan->output()};
     return aggregate(std::move(list), all_rows, nullptr);
   }
-  const PlanPtr input = exposing(scope.plan, list.items + computed);
+  const PlanPtr input = list.generators.empty() ? exposing(scope.plan, list.items)
+                                                : exposing(scope.plan, list.items + computed);
   return select_without_aggregates(std::move(list), input);
 }
 

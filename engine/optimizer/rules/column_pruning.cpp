@@ -1,5 +1,6 @@
 // Mirrors ColumnPruning. A column that nothing reads is not computed, so it cannot fail: that is why count()
 // passes over a bad cast. Nor is it scanned or shuffled.
+#include "engine/optimizer/added_columns.hpp"
 #include "engine/optimizer/rewriting.hpp"
 #include "engine/plan/physical.hpp"
 
@@ -16,10 +17,11 @@ PlanPtr only_columns(const PlanPtr& plan, const ColumnIds& needed) {
 // The node without the members of one list that are not needed.
 template <class Node>
 PlanPtr without_unread(const PlanPtr& plan, Exprs Node::* list, const ColumnIds& needed) {
+  const auto is_unread = [&](const ExprPtr& column) { return !needed.contains(id_of(column)); };
+  if (std::ranges::none_of(plan->as<Node>()->*list, is_unread)) return plan;
   Node node = *plan->as<Node>();
-  const std::size_t dropped =
-      std::erase_if(node.*list, [&](const ExprPtr& column) { return !needed.contains(id_of(column)); });
-  return dropped == 0 ? plan : make_plan(std::move(node), plan->children());
+  std::erase_if(node.*list, is_unread);
+  return make_plan(std::move(node), plan->children());
 }
 
 PlanPtr narrowed_expand(const PlanPtr& plan, const ColumnIds& needed) {
@@ -60,6 +62,12 @@ PlanPtr without_unread_columns(const PlanPtr& plan, const ColumnIds& needed) {
   return plan->is<Expand>() ? narrowed_expand(plan, needed) : plan;
 }
 
+// Of a node whose columns are all needed.
+PlanPtr narrowed_below(const PlanPtr& plan) {
+  if (added_columns(plan).empty()) return narrowed(plan, ids_of(plan->output()));
+  return with_children(plan, {narrowed_below(plan->child())});
+}
+
 PlanPtr narrowed(const PlanPtr& plan, const ColumnIds& needed) {
   if (plan->children().empty()) return plan;
   if (plan->is<Union>()) return narrowed_union(plan, needed);
@@ -68,6 +76,7 @@ PlanPtr narrowed(const PlanPtr& plan, const ColumnIds& needed) {
       node->output().size() == node->child()->output().size())
     return narrowed(node->child(), needed);
   if (node->is<Aggregate>() && node->expressions().empty()) return one_row();
+  if (!added_columns(node).empty()) return narrowed_below(node);
 
   ColumnIds read = references(node->expressions());
   if (!node->is<Project>() && !node->is<Aggregate>()) read.insert(needed.begin(), needed.end());

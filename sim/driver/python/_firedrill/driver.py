@@ -61,6 +61,10 @@ def main() -> None:
     loader = _ProgramSource(source)
     module = sys.modules["__main__"] = type(sys)("__main__")
     vars(module).update(__file__=settings["file"], __loader__=loader)
+    import pyspark.sql.functions
+    import pyspark.sql.session  # noqa: F401  Nearly every program wants these two.
+
+    process.resume_collecting()
     channel.send({"op": "started"})
     try:
         _run(settings, source, vars(module))

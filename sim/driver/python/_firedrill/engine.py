@@ -37,6 +37,7 @@ class Plan:
     def __init__(self, handle: int | dict[str, Any]) -> None:
         self.handle = handle
         self._schema: dict[str, Any] | None = None
+        self._names: list[str] | None = None
 
     def __del__(self, released: list[int] = _released_plans) -> None:
         if isinstance(self.handle, int):
@@ -64,7 +65,9 @@ class Plan:
         return StructType.fromJson(self.schema_json())
 
     def names(self) -> list[str]:
-        return [field["name"] for field in self.schema_json()["fields"]]
+        if self._names is None:
+            self._names = ask("inspect", plan=self.analysed(), what="names")
+        return list(self._names)
 
 
 def _looks_outward(value: object) -> bool:

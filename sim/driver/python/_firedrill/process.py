@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _sitebuiltins
 import builtins
+import gc
 import io
 import os
 import sys
@@ -68,6 +69,13 @@ def prepare(settings: dict[str, Any]) -> None:
     if settings["working_folder"]:
         os.chdir(settings["working_folder"])
         callers.hide_folders(settings["user_folders"])
+
+
+def resume_collecting() -> None:
+    """Python is started with the collector off. What we have imported stays for good, so no collection,
+    not even the one at exit, need visit it."""
+    gc.freeze()
+    gc.enable()
 
 
 class _Sink(io.RawIOBase):

@@ -114,6 +114,7 @@ def main() -> None:
     worker = _Worker(settings)
     import cloudpickle  # noqa: F401  Every pickle needs it, and the driver is still busy.
 
+    process.resume_collecting()
     while True:
         message, payload = channel.receive()
         if message["op"] == "begin_task":
