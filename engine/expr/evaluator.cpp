@@ -48,8 +48,7 @@ class Evaluator::Program {
  public:
   using Step = evaluation::Step;
 
-  Program(const Exprs& exprs, const Exprs& input, const EvalContext& context)
-      : context_(context), exprs_(exprs) {
+  Program(const Exprs& exprs, const Exprs& input, const EvalContext& context) : context_(context) {
     for (std::size_t index = 0; index < exprs.size(); ++index) {
       const bool stays =
           index < input.size() && exprs[index]->is<Attribute>() && id_of(exprs[index]) == id_of(input[index]);
@@ -97,11 +96,12 @@ class Evaluator::Program {
     std::vector<Column> results;
     results.reserve(roots_.size());
     for (std::size_t index = 0; index < roots_.size(); ++index) {
-      if (batch.rows == 0) {
-        results.push_back(Column::nulls(exprs_[index]->type, 0));
+      Step* const root = roots_[index];
+      if (root == nullptr) {
+        results.push_back(batch.columns[index]);
       } else {
-        results.push_back(roots_[index] == nullptr ? batch.columns[index]
-                                                   : run_step(*roots_[index], frame, context_));
+        results.push_back(batch.rows == 0 ? Column::nulls(root->expr->type, 0)
+                                          : run_step(*root, frame, context_));
       }
     }
     return batch.with_columns(std::move(results));
@@ -140,7 +140,6 @@ class Evaluator::Program {
   }
 
   const EvalContext& context_;
-  Exprs exprs_;
   std::deque<Step> steps_;
   std::unordered_map<ColumnId, Step*> columns_;
   std::unordered_map<std::string, Step*> shared_;

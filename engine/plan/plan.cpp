@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "engine/expr/display.hpp"
+#include "engine/plan/logical.hpp"
 
 namespace firedrill {
 namespace detail {
@@ -39,10 +40,18 @@ PlanPtr with_children(const PlanPtr& plan, Plans children) {
 }
 
 PlanPtr with_expressions(const PlanPtr& plan, const ExprRewrite& rewrite) {
-  const Exprs before = plan->expressions();
+  // A Project may be very wide, so its items are copied only if one changes.
+  const auto* projection = plan->as<Project>();
+  const Exprs collected = projection == nullptr ? plan->expressions() : Exprs();
+  const Exprs& before = projection == nullptr ? collected : projection->items;
   Exprs after;
-  for (const ExprPtr& expr : before) after.push_back(rewrite(expr));
-  if (after == before) return plan;
+  for (std::size_t index = 0; index < before.size(); ++index) {
+    ExprPtr rewritten = rewrite(before[index]);
+    if (rewritten == before[index]) continue;
+    if (after.empty()) after = before;
+    after[index] = std::move(rewritten);
+  }
+  if (after.empty()) return plan;
   return plan->rebuilt(plan->children(), [next = after.begin()](const ExprPtr&) mutable { return *next++; });
 }
 

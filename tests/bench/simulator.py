@@ -12,7 +12,7 @@ CLUSTER = """
 cluster:
   node_type_id: m5d.xlarge
   num_workers: 1000
-  spark_conf: {spark.sql.adaptive.enabled: false}
+  spark_conf: {spark.sql.adaptive.enabled: false, spark.driver.maxResultSize: 0}
 cloud: {vcpu_quota: 5000}
 """
 JOBS = {
