@@ -34,7 +34,6 @@ requirements:
     - cli11 2.*
     - fmt 12.*
     - libarrow 25.0.*
-    - libarrow-compute 25.0.*
     - libboost-headers 1.91.*
     - libhwy 1.*
     - libparquet 25.0.*
