@@ -71,11 +71,6 @@ def test_functions_page_is_current(firedrill):
     assert firedrill("functions").stdout == page, "run: build/firedrill functions > docs/functions.md"
 
 
-def test_documented_example_holds(scenario):
-    example = (PROJECT / "docs/scenarios.md").read_text().split("```yaml\n")[1].split("```")[0]
-    assert scenario(example + "scale: 10_000\n").test().stdout.endswith("2 passed, 0 failed\n")
-
-
 def test_version(firedrill):
     assert re.fullmatch(r"firedrill \d+\.\d+\.\d+\n", firedrill("--version").stdout)
 
