@@ -12,7 +12,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 PAGES = [*MANUAL, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("tests/**/README.md"))]
-SOURCE_FOLDERS = "cli cmake docs engine lab packaging scenarios sim tests tools viz".split()
+SOURCE_PATH = r"(cli|cmake|docs|engine|examples|lab|packaging|scenarios|sim|tests|tools|viz)/[a-z0-9_./-]*"
 
 
 def each(pages):
@@ -73,7 +73,7 @@ def test_the_readme_links_every_page():
 @each(PAGES)
 def test_sources_and_make_targets_that_are_named_exist(page):
     for span in code_spans(prose(page)):
-        if re.fullmatch(rf"({'|'.join(SOURCE_FOLDERS)})/[a-z0-9_./-]*", span):
+        if re.fullmatch(SOURCE_PATH, span):
             assert (ROOT / span).exists(), span
     for target in re.findall(r"(?:^|`|\$ )make ([a-z-]+)", page.read_text(), re.MULTILINE):
         assert f"\n{target}:" in (ROOT / "Makefile").read_text(), target
