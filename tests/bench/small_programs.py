@@ -50,7 +50,8 @@ def figures(setting: Setting) -> Iterator[Figure]:
         ("SQL", "small.sql", "run_script.py"),
     ]:
         firedrill = best_of(10, [setting.firedrill, "submit", ours], folder)
-        spark = best_of(2, [setting.peer_python, theirs], folder, setting.peer_environment)
+        runs = 2 if language == "PySpark" else 1  # The first brings Spark's files into memory.
+        spark = best_of(runs, [setting.peer_python, theirs], folder, setting.peer_environment)
         if firedrill.stdout != spark.stdout:
             raise RuntimeError(f"{ours} printed\n{firedrill.stdout}and on Spark\n{spark.stdout}")
         ratio = spark.seconds / firedrill.seconds
