@@ -13,6 +13,8 @@
 namespace firedrill::sql {
 namespace {
 
+constexpr std::string_view kNoBreakSpace = "\u00a0";
+
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 bool is_word_letter(char letter) {
   const char lower = static_cast<char>(letter | 0x20);
@@ -73,8 +75,11 @@ class Lexer {
   [[nodiscard]] char letter(std::size_t place) const { return place < text_.size() ? text_[place] : '\0'; }
   [[nodiscard]] std::string_view rest() const { return text_.substr(at_); }
 
+  [[nodiscard]] bool is_in_word(std::size_t place) const {
+    return is_word_letter(letter(place)) && !text_.substr(place).starts_with(kNoBreakSpace);
+  }
+
   void skip_blanks() {
-    constexpr std::string_view kNoBreakSpace = "\u00a0";
     while (at_ < text_.size()) {
       if (std::string_view(" \t\r\n\f\v").contains(text_[at_])) {
         ++at_;
@@ -145,7 +150,7 @@ class Lexer {
       skip_digits();
     }
     const std::size_t digits_end = place;
-    while (is_word_letter(letter(place))) ++place;
+    while (is_in_word(place)) ++place;
     // With any other letters it is a name, such as 1st.
     const std::string suffix = to_lower(text_.substr(digits_end, place - digits_end));
     if (suffix != "bd" && (suffix.size() > 1 || !std::string_view("lsyfd").contains(suffix))) return false;
@@ -154,7 +159,7 @@ class Lexer {
 
   bool read_word(Token& token) {
     std::size_t length = 0;
-    while (is_word_letter(letter(at_ + length)) && !rest().substr(length).starts_with("\u00a0")) ++length;
+    while (is_in_word(at_ + length)) ++length;
     return length > 0 && finish(token, Token::Kind::Word, length);
   }
 

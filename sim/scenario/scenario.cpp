@@ -26,7 +26,6 @@ DataOptions read_data_options(const yaml::Fields& fields, const Overrides& overr
               [&](const yaml::Node& scale) { options.scale = yaml::read_integer(scale, 1, kMaxScale); });
   if (overrides.seed) options.seed = *overrides.seed;
   if (overrides.scale) options.scale = overrides.scale;
-
   return options;
 }
 

@@ -54,7 +54,7 @@ std::string read_user_text(const fs::path& file) {
   std::string plain;
   for (std::size_t at = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0; at < text.size();
        ++at) {
-    if (text[at] != '\r' || text[at + 1] != '\n') plain += text[at];
+    if (text[at] != '\r' || text[at + 1] != '\n') plain += text[at] == '\r' ? '\n' : text[at];
   }
   check_encoding(plain, file);
   return plain;
@@ -86,8 +86,9 @@ fs::path Confinement::resolve(const std::string& path, const Place& place) const
   check(joined, place);
   std::error_code ignored;
   if (!fs::is_regular_file(joined, ignored) && !fs::is_directory(joined, ignored)) {
-    reject(place, fmt::format("there is no file or folder {}; paths start at the scenario's own folder",
-                              in_quotes(path)));
+    reject(place, fmt::format("there is no file or folder {}; {}", in_quotes(path),
+                              path.contains('\\') ? "write / between folders"
+                                                  : "paths start at the scenario's own folder"));
   }
   return joined;
 }

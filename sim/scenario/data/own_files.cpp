@@ -72,7 +72,9 @@ std::int64_t OwnFiles::count_lines() const {
   std::int64_t lines = 0;
   for (const fs::path& file : files_) {
     std::ifstream stream(file, std::ios::binary);
-    for (std::string line; std::getline(stream, line);) ++lines;
+    for (std::string line; std::getline(stream, line);)
+      lines +=
+          1 + std::ranges::count(line, '\r') - (line.ends_with('\r') ? 1 : 0);  // A lone CR ends one too.
   }
   return lines;
 }

@@ -46,13 +46,19 @@ const Form kVariant{
 
 }  // namespace
 
-const Form kScenario{
-    .what = "the scenario",
-    .also = {&kVariant},
-    .keys = {
-        {"extends", kText, "A drill or a file, which this one is merged over."},
-        {"variants", map_of(kVariant), "Named changes, each merged over the scenario. null deletes a key."},
-        {"exercise", kExercise, "Questions about the run, for quiz, handout and grade."},
-    }};
+const Form kScenario{.what = "the scenario",
+                     .also = {&kVariant},
+                     .keys =
+                         {
+                             {"extends", kText, "A drill or a file, which this one is merged over."},
+                             {"variants", map_of(kVariant),
+                              "Named changes, each merged over the scenario. null deletes a key."},
+                             {"exercise", kExercise, "Questions about the run, for quiz, handout and grade."},
+                         },
+                     .guesses = {{"name", "title"},
+                                 {"description", "about"},
+                                 {"tables", "data"},
+                                 {"code", "program"},
+                                 {"faults", "events"}}};
 
 }  // namespace firedrill::sim::forms

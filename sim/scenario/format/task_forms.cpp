@@ -5,6 +5,7 @@ namespace firedrill::sim::forms {
 namespace {
 
 const Form kDependency{.what = "a dependency",
+                       .example = "{task_key: extract}",
                        .keys = {
                            {"task_key", kText, "A task of the same job.", kRequired},
                            {"outcome", kFlag, "The branch of a condition_task that this task is on."},
@@ -141,6 +142,11 @@ const Form kTaskKeys{
 const Form kTask{.what = "a task",
                  .example = "{task_key: load, takes: 5m}",
                  .also = {&kTaskKeys},
-                 .keys = {{"task_key", kText, "Its name: letters, digits, _ or -.", kRequired}}};
+                 .keys = {{"task_key", kText, "Its name: letters, digits, _ or -.", kRequired}},
+                 .guesses = {{"name", "task_key"},
+                             {"id", "task_key"},
+                             {"duration", "takes"},
+                             {"needs", "depends_on"},
+                             {"after", "depends_on"}}};
 
 }  // namespace firedrill::sim::forms

@@ -113,8 +113,13 @@ Program TaskCode::written_program(const yaml::Node& node, const std::string& key
     if (form->key->scalar == "file") return program_in(confinement_.resolve(text->text(), text->place));
     is_sql = true;
   }
+  const std::string& source = text->text();
+  if (source.find_first_of(" \n(") == std::string::npos &&
+      (source.ends_with(".py") || source.ends_with(".sql") || source.ends_with(".ipynb")))
+    reject(text->place,
+           fmt::format("this is a file's name, not a program; write {{file: {}}}", source.substr(0, 200)));
   Program program{.language = is_sql ? Program::Language::Sql : Program::Language::Python,
-                  .source = text->text(),
+                  .source = source,
                   .file = key + (is_sql ? ".sql" : ".py")};
   read_cells(program, text->place, confinement_);
   return program;

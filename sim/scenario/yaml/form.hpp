@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,8 @@ struct Form {
   const Form* values = nullptr;   // Of a map whose keys are the user's.
   std::vector<const Form*> also;  // It has their keys too.
   std::vector<Key> keys;
+  std::map<std::string_view, std::string_view>
+      guesses;  // Words that newcomers try, with the key that they want.
 
   [[nodiscard]] bool has_fixed_keys() const { return !what.empty(); }
   [[nodiscard]] std::vector<const Key*> all_keys() const;

@@ -50,15 +50,21 @@ Keys required_keys(const Form& form) {
 // For all that is not a list or a map of this form.
 void check_value(const Node& node, const Form& form) {
   if (form.scalar != Scalar::None) return read_scalar(node, form);
+  if (form.items != nullptr && !form.items->example.empty())
+    node.reject_as_not(fmt::format("a list, such as [{}]", form.items->example));
   if (form.items != nullptr) std::ignore = node.items();
+  if (form.values != nullptr && form.values->has_fixed_keys())
+    node.reject_as_not(fmt::format("a map in which each 'name:' is followed by {}", form.values->what));
   if (!form.has_fixed_keys()) std::ignore = node.entries();
-  if (!form.example.empty()) node.reject_as_not(fmt::format("{}, such as {}", form.what, form.example));
-  if (const Keys needed = required_keys(form); needed.size() == 1 && node.is(Node::Kind::Scalar)) {
+  if (const Keys needed = required_keys(form);
+      needed.size() == 1 && form.also.empty() && node.is(Node::Kind::Scalar)) {
     const std::string quoted = in_quotes(node.scalar);
     node.reject_as_not(fmt::format("{{{}: {}}}", needed.front(), quoted.substr(1, quoted.size() - 2)));
   }
-  node.reject_as_not(fmt::format("{}: a map with keys such as {}", form.what,
-                                 fmt::join(form.names() | std::views::take(3), ", ")));
+  if (!form.example.empty()) node.reject_as_not(fmt::format("{}, such as {}", form.what, form.example));
+
+  node.reject_as_not(
+      fmt::format("a map with keys such as {}", fmt::join(form.names() | std::views::take(3), ", ")));
 }
 
 // The key that this one is a letter or two from.
@@ -147,14 +153,17 @@ class FormChecker {
                                                          : "put text that holds a comma in quotes"));
       return nullptr;
     }
-    const Key* meant = misspelled_key(name, form);
+    const Key* meant =
+        form.guesses.contains(name) ? form.find(form.guesses.at(name)) : misspelled_key(name, form);
     std::string fix = lacks_space        ? "; put a space after the colon"
-                      : meant == nullptr ? home_of(name, form)
+                      : meant == nullptr ? home_of(name, written, form)
                                          : "";
+    if (name.contains("\u00A0")) fix = "; replace its no-break spaces by plain ones";
     if (fix.empty()) {
       const Keys names = form.names();
-      fix = suggestion(name, names);
-      if (const auto likely = likely_word(name, names)) meant = form.find(*likely);
+      if (const auto likely = likely_word(name, names); likely && meant == nullptr)
+        meant = form.find(*likely);
+      fix = suggestion(meant != nullptr ? meant->name : name, names);
     }
     note_mistake(entry.key->place, fmt::format("unknown key {} in {}{}", in_quotes(name), form.what, fix));
     return meant != nullptr && !written.at(meant->name) && !kept.at(meant->name) &&
@@ -176,7 +185,14 @@ class FormChecker {
   }
 
   // Where a key belongs that is indented too little or too much. Empty if it is no such key.
-  [[nodiscard]] std::string home_of(const std::string& name, const Form& form) const {
+  [[nodiscard]] std::string home_of(const std::string& name, const Node& map, const Form& form) const {
+    for (const auto& [sibling, value] : map.map) {
+      const Key* key = form.find(sibling->scalar);
+      if (key != nullptr && value->is(Node::Kind::Null) && key->form->find(name) != nullptr)
+        return fmt::format("; it belongs under '{}', so indent it further", key->name);
+    }
+    if (name.starts_with("spark.") && form.find("spark_conf") != nullptr)
+      return "; it belongs under 'spark_conf'";
     if (!around_.empty() && around_.back()->find(name) != nullptr)
       return fmt::format("; it is a key of {}, so move it out one level", around_.back()->what);
     for (const Key* key : form.all_keys()) {

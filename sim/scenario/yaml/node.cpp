@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -154,8 +155,9 @@ std::optional<std::string> likely_word(std::string_view word, std::span<const st
     return std::min(lower.size(), candidate.size()) >= kShortestPart &&
            (candidate.contains(lower) || lower.contains(candidate));
   };
-  const auto overlapping = std::ranges::find_if(candidates, overlaps);
-  return overlapping == candidates.end() ? std::nullopt : std::optional(*overlapping);
+  auto overlapping = candidates | std::views::filter(overlaps);
+  return overlapping.empty() ? std::nullopt
+                             : std::optional(std::ranges::min(overlapping, {}, &std::string::size));
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string> candidates) {

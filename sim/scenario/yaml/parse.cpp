@@ -9,6 +9,7 @@
 #include "sim/scenario/mistakes.hpp"
 #include "sim/scenario/user_files.hpp"
 #include "sim/scenario/yaml/node.hpp"
+#include "sim/scenario/yaml/syntax_error.hpp"
 
 namespace firedrill::sim::yaml {
 namespace {
@@ -28,7 +29,9 @@ std::vector<Entry> paired(const std::vector<NodePtr>& parts) {
     const Node& key = *parts[at];
     const Node& value = *parts[at + 1];
     if (key.is(Node::Kind::List) || key.is(Node::Kind::Map)) {
-      reject(key.place, "a key must be plain text; put text that starts with { or [ in quotes");
+      reject(
+          key.place,
+          "a key must be plain text; put text that starts with { or [, such as a {{reference}}, in quotes");
     }
     if (const auto [first, is_new] = lines.emplace(key.scalar, key.place.line); is_new) {
       written.push_back({parts[at], parts[at + 1]});
@@ -160,30 +163,20 @@ class TreeBuilder final : public YAML::EventHandler {
   std::map<YAML::anchor_t, Subtree> anchors_;
 };
 
-std::string_view syntax_advice(const std::string& problem) {
-  if (problem.contains("tab")) return "indent with spaces";
-  if (problem.contains("unknown token"))
-    return "put text that holds ?, such as a cron expression, or starts with @ or % in quotes";
-  if (problem.contains("flow")) return "close each [ and {, and put text that holds , [ ] { or } in quotes";
-  if (problem.contains("anchor") || problem.contains("alias"))
-    return "put text that starts with * or & in quotes";
-  return "check the indentation, and put text that holds ': ' in quotes";
-}
-
 }  // namespace
 
 NodePtr parse_file(const std::filesystem::path& file) { return parse_text(read_user_text(file), file); }
 
 NodePtr parse_text(const std::string& text, const std::filesystem::path& name) {
-  std::istringstream stream(text);
+  // The parser lets an unclosed quote swallow the rest of the file, unless that ends within a line.
+  std::istringstream stream(text.ends_with('\n') ? text + '#' : text);
   TreeBuilder builder(Place::start_of(name));
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    reject(builder.place_of(error.mark),
-           fmt::format("bad YAML: {}; {}", error.msg, syntax_advice(error.msg)));
+    reject_syntax(text, builder.place_of(error.mark), error.msg);
   }
   return builder.root() ? builder.root() : std::make_shared<const Node>(Node{.place = Place::start_of(name)});
 }

@@ -82,9 +82,9 @@ FILES = {
         events: [{after_line: 1, delete_file: {data: s3://a/t/, file: 0}}]
     """,
     "unknown sections hide their names": """
-        tables:                                          #! unknown key 'tables'
+        inputs:                                          #! unknown key 'inputs'
           s3://a/t/: {rows: 5, columns: {id: {sequence: 0}}}
-        code: print(1)                                   #! unknown key 'code'
+        python_code: print(1)                            #! unknown key 'python_code'
         events: [{after_line: 1, delete_file: {data: s3://a/t/, file: 0}}]
     """,
     "wrong indentation": """

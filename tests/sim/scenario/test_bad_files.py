@@ -4,6 +4,7 @@ import pytest
 
 PROGRAM = "program: print(1)\n"
 TABLE = PROGRAM + "data:\n  s3://a/t/:\n    rows: 100\n    files: 4\n    columns:\n      id: {sequence: 0}\n"
+CRON = "jobs: {j: {schedule: {quartz_cron_expression: %s}}}\n"
 LAUGHS = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 40))
 
 BAD_FILES = {
@@ -17,6 +18,15 @@ BAD_FILES = {
     "duplicate key": (PROGRAM + "seed: 1\nseed: 2\n", "3:1", "first given on line 2"),
     "two documents": (PROGRAM + "---\n" + PROGRAM, "2:1", "second YAML document"),
     "open bracket": (PROGRAM + "expect: [a, b\n", "3:1", "close each ["),
+    "open quote": ('title: "x\n' + PROGRAM, "1:8", "never closed"),
+    "tab": (PROGRAM + "cluster:\n\tnum_workers: 2\n", "3:13", "indent with spaces"),
+    "no-break space": (PROGRAM + "cluster:\n\xa0\xa0num_workers: 2\n", "3:1", "no-break spaces"),
+    "no-break space after a colon": ("title:\xa0x\n" + PROGRAM, "2:8", "no-break spaces"),
+    "program not indented": ("program: |\nx = 1\nprint(x)\n", "2:1", "indent the lines below the |"),
+    "file as a program": ("program: job.py\n", "1:10", "write {file: job.py}"),
+    "cron that ends in ?": (CRON % "0 0 2 * * ?", "1:57", "holds ?, such as a cron expression, in quotes"),
+    "cron with ? inside": (CRON % "0 0 2 ? * MON", "1:53", "holds ?, such as a cron expression, in quotes"),
+    "setting beside spark_conf": (PROGRAM + "cluster: {spark.a: 1}\n", "2:11", "under 'spark_conf'"),
     "tag": ("program: !!python/object x\n", "1:10", "tags"),
     "colon in text": (PROGRAM + "expect:\n  - stdout = 'a: b'\n", "3:5", "in quotes"),
     "alias of itself": ("program: &a [*a]\n", "1:14", "alias"),
