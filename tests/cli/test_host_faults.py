@@ -1,4 +1,4 @@
-"""A full disk, a closed pipe, a signal, a crash or a cut file: a message, a status, and nothing left behind."""
+"""A full disk, a closed pipe, a signal, a crash or a cut file: a message, a status, and no litter."""
 
 import os
 import resource
@@ -110,20 +110,24 @@ def test_a_full_disk_keeps_the_earlier_snapshot_and_junit_file(firedrill):
 
 def test_a_full_disk_fails_a_programs_write_and_keeps_the_earlier_data(firedrill):
     formats = '["parquet", "csv", "json", "delta"]'
-    firedrill.prints(f"for kind in {formats}: spark.range(3).write.format(kind).save('out/' + kind)")
+    firedrill.prints(
+        f"for kind in {formats}: spark.sql('values (string(1)) t(id)').write.save('out/' + kind, kind)"
+    )
     firedrill.write(
         "p.py",
         PRELUDE
         + f"""
 for kind in {formats}:
     try:
-        spark.range(0, 400_000, 1, 2).write.format(kind).mode("overwrite").save("out/" + kind)
+        rows = spark.range(0, 120_000, 1, 1).selectExpr("sha1(string(id)) as id")
+        options = {{"compression": "gzip"}} if kind == "csv" else {{}}
+        rows.write.save("out/" + kind, kind, "overwrite", **options)
     except Exception as error:
         print("File too large" in str(error), spark.read.format(kind).load("out/" + kind).count())
 """,
     )
     before = tree(firedrill.folder)
-    assert start(firedrill, "submit", "p.py", file_size=100_000).communicate() == ("True 3\n" * 4, "")
+    assert start(firedrill, "submit", "p.py", file_size=100_000).communicate() == ("True 1\n" * 4, "")
     assert tree(firedrill.folder) == before
 
 

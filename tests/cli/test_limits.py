@@ -1,5 +1,6 @@
 """Each limit of docs/limits.md, from both sides, under a cap on memory and CPU time."""
 
+import functools
 import json
 import resource
 import subprocess
@@ -18,12 +19,17 @@ def sql(word, count, term): return word.join(term.format(i, i + 1) for i in rang
 MIB = 2**20
 
 
+@functools.cache
+def takes_a_cap(program):
+    return b"__asan_init" not in program.read_bytes()  # The sanitizer reserves terabytes of addresses.
+
+
 @pytest.fixture
 def capped(firedrill):
-    is_sanitized = b"__asan_init" in firedrill.path.read_bytes()  # It reserves terabytes of addresses.
+    is_capped = takes_a_cap(firedrill.path)
 
     def cap():
-        if not is_sanitized:
+        if is_capped:
             resource.setrlimit(resource.RLIMIT_AS, (2048 * MIB, 2048 * MIB))
             resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
@@ -67,14 +73,15 @@ LONG = {
     "UNION ALL": ("spark.sql(sql(' union all ', 5990, 'select {0}')).count()", 5990),
     "UNION": ("spark.sql(sql(' union ', 1200, 'select {0} % 7')).count()", 7),
     "a deep expression under a deep plan": (
-        "chain(5990, lambda d: d.withColumn('id', F.col('id') + 1), spark.range(1, 2).selectExpr(sql('+', 990, 'id') + ' id'))"
-        ".first().id",
+        "chain(5990, lambda d: d.withColumn('id', F.col('id') + 1),"
+        " spark.range(1, 2).selectExpr(sql('+', 990, 'id') + ' id')).first().id",
         6980,
     ),
     "a DataFrame used many times": ("chain(10, lambda d: d.union(d)).count()", 3072),
     "withField": (
         "df.selectExpr('if(id = 0, null, named_struct(\"a\", struct(id))) s')"
-        ".select(reduce(lambda c, i: c.withField(f'a.b{i}', F.lit(i)).withField(f'c{i}', F.lit(1)), range(50), F.col('s')).alias('s'))"
+        ".select(reduce(lambda c, i: c.withField(f'a.b{i}', F.lit(i)).withField(f'c{i}', F.lit(1)),"
+        " range(50), F.col('s')).alias('s'))"
         ".select(F.sum(F.col('s.a.b49') + F.col('s.c0')), F.count('s')).first()[:]",
         (100, 2),
     ),
@@ -102,7 +109,8 @@ TOO_LONG = {
     "doubled unions": ("chain(60, lambda d: d.union(d))", STEPS),
     "doubled joins": ("chain(60, lambda d: d.join(d, 'id'))", STEPS),
     "doubled subqueries": (
-        "spark.sql('with t0 as (select 1), ' + sql(',', 60, 't{1} as (select (table t{0}) + (table t{0}) a)') + ' table t60')",
+        "spark.sql('with t0 as (select 1), '"
+        " + sql(',', 60, 't{1} as (select (table t{0}) + (table t{0}) a)') + ' table t60')",
         STEPS,
     ),
     "doubled expressions": (
@@ -256,9 +264,12 @@ def test_all_tasks_of_the_largest_job_may_run_at_once(play):
     assert ending(play(parallel(1000, "takes: 1m"))) == ([1000], "")
 
 
-def test_more_threads_than_the_host_allows_end_the_command(play):
+def test_more_threads_than_the_host_allows_end_the_command(firedrill, play):
+    if not takes_a_cap(firedrill.path):
+        pytest.skip("it needs a cap on memory")
     run = play(parallel(1000, "takes: 1m, existing_cluster_id: default"))
-    assert run.returncode == 0 or (run.returncode == 1 and "this computer" in run.stderr)
+    assert run.returncode == 1
+    assert "cannot start another thread" in run.stderr
 
 
 def test_a_schedule_that_is_paused_in_time_is_not_refused(play):

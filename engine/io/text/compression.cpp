@@ -48,6 +48,8 @@ class CompressingFile final : public StagedFile {
         codec_(make_codec(codec)),
         stream_(or_throw(
             arrow::io::CompressedOutputStream::Make(codec_.get(), std::make_shared<StagedStream>(*file_)))) {}
+  // Left open, the stream would try to write its end, and log it if the disk is still full.
+  ~CompressingFile() override { std::ignore = stream_->Abort(); }
 
   void append(std::string_view bytes) override { or_throw(stream_->Write(bytes)); }
   FileContent finish() override {
