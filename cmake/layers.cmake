@@ -5,7 +5,9 @@ set(FIREDRILL_ARITHMETIC
   -ffp-contract=off  # A fused multiply-add would make results depend on the host.
   -fwrapv)           # Integers wrap as Java's do.
 set(FIREDRILL_FLAGS
-  -Wall -Wextra -Wshadow -Wno-missing-field-initializers ${FIREDRILL_ARITHMETIC} -fvisibility-inlines-hidden)
+  -Wall -Wextra
+  $<IF:$<CXX_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow>  # GCC takes Purpose::Rows to shadow the type Rows.
+  -Wno-missing-field-initializers ${FIREDRILL_ARITHMETIC} -fvisibility-inlines-hidden)
 
 # Sources that are compiled as one unit. More saves header parsing; fewer keeps both cores busy.
 set(FIREDRILL_UNITY_FILES 12)

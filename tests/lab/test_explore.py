@@ -71,3 +71,17 @@ def test_choice_that_the_cluster_refuses_is_left_out(scenario, firedrill):
     status, report = explored(firedrill, "s.yaml", "--seeds", 2)
     assert status == 0
     assert not any("node_type_id" in seed["cluster"] for seed in report["seeds"])
+
+
+def test_error_that_only_a_setting_brings_has_no_cause(scenario, firedrill):
+    scenario(COUNTS_PARTITIONS, {"q.sql": f"select assert_true(count(*) = 1) from ({PARTITIONS})"})
+    status, report = explored(firedrill, "s.yaml", "--seeds", 6)
+    violation = next(seed["violation"] for seed in report["seeds"] if seed["violation"])
+    assert (status, violation["invariant"]) == (1, "failure_has_cause")
+    assert "USER_RAISED_EXCEPTION" in violation["detail"]
+
+
+def test_error_of_the_calm_run_needs_no_other_cause(scenario, firedrill):
+    scenario("program: {file: q.sql}", {"q.sql": "select 1 / (id - 7) from range(9)"})
+    status, report = explored(firedrill, "s.yaml", "--seeds", 3)
+    assert (status, {seed["result"] for seed in report["seeds"]}) == (0, {"FAILED"})

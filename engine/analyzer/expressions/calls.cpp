@@ -95,6 +95,12 @@ ExprPtr bind_lambda(const ast::Expression& expression, const Schema& offered, co
       fmt::format("Invalid SQL syntax: The function {} does not support {}.", backquoted(name), syntax));
 }
 
+// A place past the last counts as the last, so that the function itself reports the surplus.
+bool takes_lambda_at(const FunctionSpec& spec, std::size_t place) {
+  const std::vector<std::string> parameters = split(spec.parameters, ',');
+  return !parameters.empty() && parameters[std::min(place, parameters.size() - 1)].contains(":fn");
+}
+
 ExprPtr bind_builtin(const FunctionSpec& spec, const ast::Expression& expression, Scope& scope) {
   const ast::Function& function = *expression.as<ast::Function>();
   CallSite site{.name = to_lower(function.name),
@@ -106,7 +112,7 @@ ExprPtr bind_builtin(const FunctionSpec& spec, const ast::Expression& expression
   for (const ast::ExpressionPtr& argument : expression.children) {
     const auto* star = argument->as<ast::Star>();
     if (argument->as<ast::Lambda>() != nullptr) {
-      if (!spec.parameters.contains(":fn") && spec.parameters != kSqlOnly) bind_expression(argument, scope);
+      if (!takes_lambda_at(spec, site.size())) bind_expression(argument, scope);  // Which refuses it.
       lambdas.emplace(site.size(), argument.get());
       site.arguments.emplace_back();
     } else if (star != nullptr && star->qualifier.empty() && site.name == "count" && !site.distinct) {

@@ -80,9 +80,9 @@ ExprPtr bind_date_trunc(CallSite& site) {
 }
 
 // Takes the unit, which is the first argument.
-const CalendarUnit& take_step_unit(CallSite& site, std::string name) {
+const CalendarUnit& take_step_unit(CallSite& site, const char* name) {
   site.expect_count(3);
-  site.name = std::move(name);
+  site.name = name;
   const std::string written = constant_text(site, 0).value_or("NULL");
   const CalendarUnit* unit = find_calendar_unit(equals_ignoring_case(written, "dayofyear") ? "day" : written);
   if (unit != nullptr) return *unit;
