@@ -7,6 +7,7 @@ set(FIREDRILL_ARITHMETIC
 set(FIREDRILL_FLAGS
   -Wall -Wextra
   $<IF:$<CXX_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow>  # GCC takes Purpose::Rows to shadow the type Rows.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>  # It takes a source in a unity file for a header.
   -Wno-missing-field-initializers ${FIREDRILL_ARITHMETIC} -fvisibility-inlines-hidden)
 
 # Sources that are compiled as one unit. More saves header parsing; fewer keeps both cores busy.

@@ -156,8 +156,8 @@ class Attempt {
     run_.record.find(each.task->key)->result = failures > 0 ? Result::Failed : Result::Success;
     if (failures == 0) return;
     const auto& attempts = run_.record.find(each.task->key)->attempts;
-    const AttemptRecord& last =
-        std::ranges::find_last_if(attempts, is_failure, &AttemptRecord::result).front();
+    const auto from_last = std::ranges::find_last_if(attempts, is_failure, &AttemptRecord::result);
+    const AttemptRecord& last = from_last.front();
     fail_with("RUN_EXECUTION_ERROR", "RunExecutionError",
               fmt::format("{} of {} iterations failed, the last with the input {}.", failures, inputs.size(),
                           inputs[*last.iteration]));
