@@ -4,8 +4,10 @@ namespace firedrill::cli {
 namespace {
 
 // clang-format off
+#ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wc23-extensions"
+#endif
 constexpr unsigned char kBash[] = {
 #embed "shells/firedrill.bash"
 };
@@ -15,7 +17,9 @@ constexpr unsigned char kZsh[] = {
 constexpr unsigned char kFish[] = {
 #embed "shells/firedrill.fish"
 };
+#ifdef __clang__
 #pragma clang diagnostic pop
+#endif
 // clang-format on
 
 }  // namespace

@@ -4,8 +4,10 @@ namespace firedrill::viz {
 namespace {
 
 // clang-format off
+#ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wc23-extensions"
+#endif
 constexpr unsigned char kStyle[] = {
 #embed "assets/style/frame.css" suffix(,)
 #embed "assets/style/parts.css" suffix(,)
@@ -38,7 +40,9 @@ constexpr unsigned char kScript[] = {
 #embed "assets/views/variants.js" suffix(,)
 #embed "assets/main.js" suffix(,)
 };
+#ifdef __clang__
 #pragma clang diagnostic pop
+#endif
 // clang-format on
 
 }  // namespace
