@@ -11,7 +11,6 @@ dependencies:
   - ccache=4
   - mold=2
   - libarrow=25.0
-  - libarrow-compute=25.0
   - libparquet=25.0
   - libboost-headers=1.91
   - yaml-cpp=0.8

@@ -93,7 +93,7 @@ class PackedRows::Packer {
   void pack_fixed(const Column& column, Field& field) {
     switch (column.type().fixed_width()) {
       case 1:
-        field.low = pack_values<std::int8_t>(column);
+        field.low = pack_values<std::uint8_t>(column);
         break;
       case 2:
         field.low = pack_values<std::int16_t>(column);

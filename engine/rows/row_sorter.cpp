@@ -112,7 +112,7 @@ class RowSorter {
     const char* end = texts.data<char>() + texts.begin(texts.size());
     std::size_t longest = 0;
     for (std::size_t at = 0; at < rows.size(); ++at) {
-      std::string_view text = texts.is_valid(rows[at]) ? texts.text(rows[at]) : std::string_view(end, 0);
+      std::string_view text = texts.is_valid(rows[at]) ? texts.text(rows[at]) : std::string_view(end, end);
       text.remove_prefix(std::min(depth, text.size()));
       longest = std::max(longest, text.size());
       words_[at] = static_cast<std::int64_t>(std::byteswap(first_bytes(text, end)) >> 8U << kTextLengthBits |

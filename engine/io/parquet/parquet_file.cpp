@@ -12,6 +12,7 @@
 #include "engine/column/compare.hpp"
 #include "engine/io/arrow_result.hpp"
 #include "engine/io/parquet/flat_column.hpp"
+#include "engine/io/parquet/heap_pool.hpp"
 #include "engine/io/parquet/stored_types.hpp"
 
 namespace firedrill {
@@ -142,8 +143,8 @@ class StoredParquetFile final : public ColumnarFile {
         if (!stream->flat_readers.back()) leaves.append_range(leaves_[field]);
       }
       if (leaves.empty()) return;
-      stream->file = or_throw(parquet::arrow::FileReader::Make(arrow::default_memory_pool(), open_reader(),
-                                                               reading_properties()));
+      stream->file =
+          or_throw(parquet::arrow::FileReader::Make(heap_pool(), open_reader(), reading_properties()));
       stream->batches = or_throw(stream->file->GetRecordBatchReader({static_cast<int>(row_group)}, leaves));
     });
     return stream;
@@ -180,7 +181,7 @@ class StoredParquetFile final : public ColumnarFile {
 
   // It reads pages through a small buffer: a limit reads little, and a scan stays in the processor's cache.
   [[nodiscard]] std::unique_ptr<parquet::ParquetFileReader> open_reader() const {
-    parquet::ReaderProperties properties;
+    parquet::ReaderProperties properties(heap_pool());
     properties.enable_buffered_stream();
     properties.set_buffer_size(kibibytes(256).count());
     return parquet::ParquetFileReader::Open(bytes_, properties, metadata_);

@@ -10,6 +10,7 @@
 #include "engine/base/text.hpp"
 #include "engine/column/arrow_bridge.hpp"
 #include "engine/io/arrow_result.hpp"
+#include "engine/io/parquet/heap_pool.hpp"
 #include "engine/io/parquet/stored_types.hpp"
 #include "engine/io/parquet/virtual_file.hpp"
 #include "engine/io/write/staged_stream.hpp"
@@ -47,9 +48,12 @@ const ParquetCodec& find_parquet_codec(std::string_view name) {
 std::unique_ptr<parquet::arrow::FileWriter> open_writer(const Schema& schema, const ParquetCodec& codec,
                                                         parquet::WriterProperties::Builder& properties,
                                                         std::shared_ptr<arrow::io::OutputStream> output) {
-  properties.compression(codec.type)->enable_store_decimal_as_integer()->max_row_group_length(INT64_MAX);
-  return or_throw(parquet::arrow::FileWriter::Open(*to_arrow(schema), arrow::default_memory_pool(),
-                                                   std::move(output), properties.build()));
+  properties.memory_pool(heap_pool())
+      ->compression(codec.type)
+      ->enable_store_decimal_as_integer()
+      ->max_row_group_length(INT64_MAX);
+  return or_throw(parquet::arrow::FileWriter::Open(*to_arrow(schema), heap_pool(), std::move(output),
+                                                   properties.build()));
 }
 
 struct ParquetSettings {
