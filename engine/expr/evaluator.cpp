@@ -13,10 +13,11 @@
 namespace firedrill {
 namespace {
 
-// These make values whose size an argument decides, so only rows that exist may reach them.
-bool can_make_huge_values(std::string_view function) {
-  constexpr std::string_view kNames[] = {"repeat",   "space",        "lpad",        "rpad",
-                                         "sequence", "array_repeat", "array_insert"};
+// These run once for each row that exists. The first make values whose size an argument decides, and
+// encryption draws a new vector each time, although Spark calls it deterministic.
+bool needs_each_row(std::string_view function) {
+  constexpr std::string_view kNames[] = {"repeat",   "space",        "lpad",         "rpad",
+                                         "sequence", "array_repeat", "array_insert", "aes_encrypt"};
   return std::ranges::contains(kNames, function);
 }
 
@@ -25,7 +26,7 @@ void derive_traits(evaluation::Step& step) {
   const ScalarFunction* function = step.function;
   step.deterministic = function == nullptr || function->deterministic;
   const bool is_tame =
-      function != nullptr && function->deterministic && !can_make_huge_values(step.expr->as<Call>()->name);
+      function != nullptr && function->deterministic && !needs_each_row(step.expr->as<Call>()->name);
   step.harmless = function == nullptr || (is_tame && !function->can_fail);
   bool is_pure = is_tame && function->constant_foldable;
   step.cheap = is_pure && step.expr->type.fixed_width() > 0;

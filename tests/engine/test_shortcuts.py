@@ -77,3 +77,11 @@ def test_an_entry_that_no_row_needs_cannot_fail(firedrill):
     assert (
         "The value 'x'" in firedrill.submit("spark.read.parquet('in').selectExpr('int(s)').collect()").stderr
     )
+
+
+def test_equal_texts_are_encrypted_apart(firedrill):
+    pq.write_table(pa.table({"s": ["same"] * 5000}), firedrill.folder / "in")
+    distinct = "count(distinct aes_encrypt(s, '0123456789abcdef'))"
+    assert (
+        firedrill.prints(f'print(spark.read.parquet("in").selectExpr("{distinct}").first()[0])') == "5000\n"
+    )

@@ -62,8 +62,12 @@ Column PageValues::read_numbers(int count) {
     if (type_.is(TypeKind::Decimal)) return as(Int128{});
     if (type_.is(TypeKind::Byte)) return as(std::int8_t{});
     if (type_.is(TypeKind::Short)) return as(std::int16_t{});
-    if (counts_milliseconds(column_))
-      return read_converted<Stored>(count, [](Value millis) { return millis * 1000; });
+    if (counts_milliseconds(column_)) {
+      return read_converted<Stored>(count, [](Value value) {
+        if (__builtin_mul_overflow(value, 1000, &value)) throw parquet::ParquetException("long overflow");
+        return value;
+      });
+    }
   }
   FD_CHECK(type_.fixed_width() == sizeof(Value));
   BufferBuilder values(count * sizeof(Value));

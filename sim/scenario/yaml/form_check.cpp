@@ -116,7 +116,10 @@ class FormChecker {
       // A real bundle has many keys that mean nothing here, but one that is nearly ours is a slip.
       if (key == nullptr && entry.key->foreign && misspelled_key(entry.key->scalar, form) == nullptr) {
         map.map.push_back(entry);
-      } else if (key != nullptr || (key = note_unknown(entry, written, map, form)) != nullptr) {
+        continue;
+      }
+      if (key == nullptr) key = note_unknown(entry, written, map, form);
+      if (key != nullptr) {
         around_.push_back(&form);
         map.map.push_back({renamed(entry.key, key->name), check(entry.value, *key->form)});
         around_.pop_back();

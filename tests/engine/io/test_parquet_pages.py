@@ -101,3 +101,8 @@ def test_a_damaged_page_is_an_error_or_other_values(firedrill):
                 print("refused" if "FAILED_READ_FILE" in str(error) else error)
     """)
     assert set(outcomes.splitlines()) == {"read", "refused"}
+
+
+def test_milliseconds_out_of_range_are_an_error(firedrill):
+    pq.write_table(pa.table({"t": pa.array([2**62], pa.timestamp("ms", "UTC"))}), firedrill.folder / "in")
+    assert "FAILED_READ_FILE" in firedrill.submit('spark.read.parquet("in").show()').stderr
