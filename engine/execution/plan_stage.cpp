@@ -38,6 +38,7 @@ PlanStage::PlanStage(StagePlan plan, TaskSetting setting, RowConsumer consumer)
   parents = plan_.shuffles;
   rows_.resize(tasks);
   files_.resize(tasks);
+  committed_.resize(tasks);
 }
 
 void PlanStage::find_tallies(const PlanPtr& lowered, const PlanPtr& rewritten) {
@@ -64,7 +65,8 @@ TaskResult PlanStage::compute(int partition) const {
 
 void PlanStage::commit(int partition, TaskResult result) {
   // Reducers may be reading the first attempt's output, and the driver may have taken its rows.
-  if (!committed_.insert(partition).second) invariant_broken("a partition commits once");
+  if (committed_[partition]) invariant_broken("a partition commits once");
+  committed_[partition] = true;
   if (shuffle_ != nullptr) shuffle_->outputs[partition] = std::move(result.map_output);
   rows_[partition] = std::move(result.rows);
   files_[partition] = std::move(result.files);

@@ -3,7 +3,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <vector>
 
 #include "engine/execution/row_tally.hpp"
@@ -49,7 +48,7 @@ class PlanStage final : public Stage {
   TaskSetting setting_;
   RowConsumer consumer_;
   Shuffle* shuffle_ = nullptr;
-  std::set<int> committed_;
+  std::vector<bool> committed_;
   std::vector<std::vector<Batch>> rows_;
   std::vector<std::shared_ptr<const WrittenFiles>> files_;
   std::map<const Plan*, std::shared_ptr<RowTally>> tallies_;

@@ -1,69 +1,65 @@
 #include <algorithm>
-#include <ranges>
 
 #include "engine/operators/shuffle/map_rows.hpp"
 #include "engine/rows/sort_rows.hpp"
 
 namespace firedrill {
 
-// For each reducer, the maps that wrote rows for it.
+// For each reducer, the rows that each map wrote for it.
 struct MapsByReducer {
+  struct Part {
+    PackedRows::Range rows;
+    int map;
+    bool is_only_chunk;
+  };
+
   explicit MapsByReducer(const Shuffle& shuffle) {
-    Rows writers;
+    std::vector<Part> by_map;
     Rows reducers;
     for (int map = 0; map < std::ssize(shuffle.outputs); ++map) {
       FD_CHECK(shuffle.outputs[map] != nullptr);
-      for (const ShuffleBlock& block : shuffle.outputs[map]->blocks) reducers.push_back(block.reducer);
-      writers.resize(reducers.size(), map);
+      const std::vector<ShuffleChunk>& chunks = shuffle.outputs[map]->rows->chunks();
+      for (const ShuffleChunk& chunk : chunks) {
+        reducers.append_range(chunk.reducers);
+        for (std::size_t at = 0; at < chunk.reducers.size(); ++at)
+          by_map.push_back({{&chunk.rows, chunk.starts[at], chunk.starts[at + 1]}, map, chunks.size() == 1});
+      }
     }
-    maps = bucket_rows(reducers, shuffle.reducers);
-    for (RowIndex& block : maps.rows) block = writers[block];
+    Buckets buckets = bucket_rows(reducers, shuffle.reducers);
+    parts.reserve(by_map.size());
+    for (const RowIndex part : buckets.rows) parts.push_back(by_map[part]);
+    starts = std::move(buckets.starts);
   }
 
-  Buckets maps;
+  std::vector<Part> parts;
+  Rows starts;
 };
-
-namespace {
-
-Rows maps_to_read(const Shuffle& shuffle, const ShuffleSlice& slice) {
-  std::call_once(shuffle.indexed, [&] { shuffle.index = std::make_shared<MapsByReducer>(shuffle); });
-  const auto& [writers, starts] = shuffle.index->maps;
-  if (starts[slice.reduce_end] - starts[slice.reduce_begin] >= slice.map_end - slice.map_begin)
-    return std::views::iota(slice.map_begin, slice.map_end) | std::ranges::to<Rows>();
-  Rows maps(writers.begin() + starts[slice.reduce_begin], writers.begin() + starts[slice.reduce_end]);
-  std::erase_if(maps, [&](int map) { return map < slice.map_begin || map >= slice.map_end; });
-  std::ranges::sort(maps);
-  maps.erase(std::ranges::unique(maps).begin(), maps.end());
-  return maps;
-}
-
-void append_ranges(const std::vector<ShuffleChunk>& chunks, const ShuffleSlice& slice,
-                   std::vector<PackedRows::Range>& ranges) {
-  std::vector<std::pair<int, PackedRows::Range>> by_reducer;
-  for (const ShuffleChunk& chunk : chunks) {
-    const std::size_t begin = chunk.place_of(slice.reduce_begin);
-    const std::size_t end = chunk.place_of(slice.reduce_end);
-    if (chunks.size() == 1) {
-      if (begin < end) ranges.push_back({&chunk.rows, chunk.starts[begin], chunk.starts[end]});
-      return;
-    }
-    for (std::size_t at = begin; at < end; ++at)
-      by_reducer.push_back({chunk.reducers[at], {&chunk.rows, chunk.starts[at], chunk.starts[at + 1]}});
-  }
-  std::ranges::stable_sort(by_reducer, {}, [](const auto& block) { return block.first; });
-  ranges.append_range(by_reducer | std::views::values);
-}
-
-}  // namespace
 
 std::size_t ShuffleChunk::place_of(int reducer) const {
   return std::ranges::lower_bound(reducers, reducer) - reducers.begin();
 }
 
 std::vector<PackedRows::Range> ranges_of(const Shuffle& shuffle, const ShuffleSlice& slice) {
+  std::call_once(shuffle.indexed, [&] { shuffle.index = std::make_shared<MapsByReducer>(shuffle); });
+  const auto& [all, starts] = *shuffle.index;
+  std::span parts(all.begin() + starts[slice.reduce_begin], all.begin() + starts[slice.reduce_end]);
+  std::vector<MapsByReducer::Part> by_map;
+  if (!std::ranges::is_sorted(parts, {}, &MapsByReducer::Part::map)) {
+    by_map.assign(parts.begin(), parts.end());
+    std::ranges::stable_sort(by_map, {}, &MapsByReducer::Part::map);
+    parts = by_map;
+  }
   std::vector<PackedRows::Range> ranges;
-  for (const int map : maps_to_read(shuffle, slice))
-    append_ranges(shuffle.outputs[map]->rows->chunks(), slice, ranges);
+  ranges.reserve(parts.size());
+  for (const auto& [rows, map, is_only_chunk] : parts) {
+    if (map < slice.map_begin || map >= slice.map_end) continue;
+    if (is_only_chunk && !ranges.empty() && ranges.back().from == rows.from) {
+      ranges.back().end = rows.end;
+    } else {
+      __builtin_prefetch(rows.from);
+      ranges.push_back(rows);
+    }
+  }
   return ranges;
 }
 
