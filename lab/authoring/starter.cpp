@@ -21,6 +21,7 @@ scale: 1000                         # each generated row stands for this many
 data:                               # by path, or by a table name such as main.sales.orders
   s3://crm/customers/:
     rows: 20e6
+    files: 16
     columns:
       customer_id: {sequence: 0}
       country: {choice: {US: 6, DE: 2, JP: 2}}            # weights, or a plain list
@@ -47,6 +48,7 @@ program: |
 
 expect:                             # Spark SQL over the run's record; `firedrill test` checks every variant
   - run.result = 'SUCCESS'
+  - size(findings) = 0
 
 variants:                           # each is merged over the scenario; try --variant hot-key, or --variant all
   hot-key:
