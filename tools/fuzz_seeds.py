@@ -76,7 +76,8 @@ def scenario_seeds(work: Path) -> Iterator[str]:
     for file in ROOT.glob("scenarios/**/*.*"):  # What the scenarios name must lie beside the fuzzed one.
         if file.is_file():
             shutil.copy(file, work)
-    yield from texts("scenarios/**/*.yaml")
+    for text in texts("scenarios/**/*.yaml"):  # Making thousands of files would take most of the time.
+        yield re.sub(r"\bfiles: \d[\w.]*", "files: 2", text)
     yield from matches(r"(?s)```yaml\n(.*?)```", "docs/**/*.md")
 
 

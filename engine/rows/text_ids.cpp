@@ -1,6 +1,9 @@
 #include "engine/rows/text_ids.hpp"
 
 #define XXH_INLINE_ALL
+#ifdef __SANITIZE_ADDRESS__
+#define XXH_NO_INLINE_HINTS 1  // At -Og, GCC refuses to inline what the header says that it must.
+#endif
 #include <xxhash.h>
 
 #include "engine/column/builder.hpp"

@@ -74,9 +74,21 @@ bool races_with_data(const sim::Event& event) {
                                std::holds_alternative<sim::trigger::AtStage>(event.trigger));
 }
 
+// Their rows are the durations and costs of the simulation itself.
+bool names_a_system_table(const sim::AttemptRecord& attempt) {
+  const std::string source = attempt.program ? to_lower(attempt.program->source) : "";
+  return source.contains("system.billing.") || source.contains("system.lakeflow.") ||
+         source.contains("system.spark.");
+}
+
 }  // namespace
 
 bool depends_on_timing(const Played& played) {
+  for (const sim::RunRecord& run : played.record.runs) {
+    for (const sim::JobTaskRecord& task : run.tasks) {
+      if (std::ranges::any_of(task.attempts, names_a_system_table)) return true;
+    }
+  }
   // A run that was queued starts later, and may find other routine arrivals.
   const bool queued = std::ranges::any_of(played.record.runs,
                                           [](const sim::RunRecord& run) { return run.queued > Duration{}; });

@@ -14,7 +14,7 @@ struct Violation {
   std::string detail;
 };
 
-// Whether the files that its runs find depend on how fast they are.
+// Whether the files or system tables that its runs read depend on how fast they are.
 bool depends_on_timing(const Played& played);
 
 // What a simulation computed, in a form that no partitioning may change: each task's output, and each

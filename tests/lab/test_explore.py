@@ -85,3 +85,8 @@ def test_error_of_the_calm_run_needs_no_other_cause(scenario, firedrill):
     scenario("program: {file: q.sql}", {"q.sql": "select 1 / (id - 7) from range(9)"})
     status, report = explored(firedrill, "s.yaml", "--seeds", 3)
     assert (status, {seed["result"] for seed in report["seeds"]}) == (0, {"FAILED"})
+
+
+def test_costs_read_from_system_tables_are_no_answer(firedrill):
+    status, report = explored(firedrill, "system-tables", "--seeds", 2)
+    assert (status, [seed["answer_compared"] for seed in report["seeds"]]) == (0, [False, False])
