@@ -85,6 +85,17 @@ ExpressionNode expression_node(const Request& request, const Json& node) {
   not_supported(fmt::format("the expression {}", kind));
 }
 
+// An integer past 64 bits is parsed as a double, and the JSON library casts a double to an integer unchecked.
+// Only a field's metadata has a use for one that no index or count could hold.
+void refuse_wild_numbers(const Json& value) {
+  if (value.is_number_float() && (value <= -1 || value > INT32_MAX))
+    fail(ErrorClass::IllegalArgument, "", fmt::format("The argument {} is out of range.", value.dump()));
+  if (!value.is_structured()) return;
+  for (auto item = value.begin(); item != value.end(); ++item) {
+    if (value.is_array() || item.key() != "metadata") refuse_wild_numbers(*item);
+  }
+}
+
 bool has_right_shape(const ast::Expression& expression) {
   const std::size_t children = expression.children.size();
   const auto is_sort_key = [](const ast::ExpressionPtr& key) { return key->as<SortKey>() != nullptr; };
@@ -165,6 +176,7 @@ bool is_true(const Json& object, std::string_view key) { return member(object, k
 
 Request::Request(const Json& message, std::string_view payload, const Handles& handles, const Conf& conf)
     : message_(message), payload_(payload), handles_(handles) {
+  refuse_wild_numbers(message);
   std::vector<Extent> extents;
   for (const Json& node : member(message, "expressions")) {
     Extent extent = extent_over(member(node, "children"), extents);

@@ -26,3 +26,17 @@ def test_tree_of_the_wrong_shape_is_refused(firedrill):
         print(spark.range(3).count())
     """)
     assert printed.splitlines() == ["True"] * len(REQUESTS) + ["3"]
+
+
+def test_number_that_fits_no_integer_is_refused_but_in_metadata(firedrill):
+    printed = firedrill.prints("""
+        from pyspark.sql.types import LongType, StructField, StructType
+        schema = StructType([StructField("id", LongType(), metadata={"most": 1e30})])
+        rows = spark.createDataFrame([(1,)], schema)
+        print(rows.schema["id"].metadata)
+        try:
+            rows.repartition(10**30)
+        except Exception as error:
+            print(error)
+    """)
+    assert printed == "{'most': 1e+30}\nThe argument 1e+30 is out of range.\n"
