@@ -39,10 +39,11 @@ void TaskScope::log_again(std::optional<std::size_t>& place, work::Step step) co
   }
 }
 
-void TaskScope::hold(work::HoldRows::Holder holder, const Batch& rows, bool radix) const {
+void TaskScope::hold(work::HoldRows::Holder holder, const Batch& rows, bool radix, const Batch* first) const {
   const std::int64_t count = capped(rows.full_size_rows());
   const Bytes bytes = unsafe_row_bytes(rows);
-  log(work::HoldRows{holder, count, bytes, estimate_compressed(rows, count, bytes), radix});
+  log(work::HoldRows{holder, count, bytes,
+                     estimate_compressed(first != nullptr ? *first : rows, count, bytes), radix});
 }
 
 Expressions::Expressions(const Exprs& exprs, const Exprs& input, const TaskScope& scope)

@@ -63,8 +63,10 @@ class TaskScope {
 
   // Logs the step the first time, and later puts it in the place of that one.
   void log_again(std::optional<std::size_t>& place, work::Step step) const;
-  // Logs that the operator keeps all these rows in execution memory.
-  void hold(work::HoldRows::Holder holder, const Batch& rows, bool radix = false) const;
+  // Logs that the operator keeps all these rows in execution memory. `first` are those that it
+  // would spill first, if it keeps them in another order.
+  void hold(work::HoldRows::Holder holder, const Batch& rows, bool radix = false,
+            const Batch* first = nullptr) const;
 
  private:
   RunningTask* task_;

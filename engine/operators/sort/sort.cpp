@@ -2,7 +2,6 @@
 
 #include "engine/operators/operators.hpp"
 #include "engine/rows/compression.hpp"
-#include "engine/rows/full_size.hpp"
 #include "engine/rows/sort_rows.hpp"
 #include "engine/rows/words.hpp"
 
@@ -40,10 +39,7 @@ class Sorter final : public Operator {
     is_in_order_ = std::ranges::is_sorted(order_);
     const Batch first =
         sorted(0, std::min(rows_.rows, most_rows_in(kEstimateSampleBytes, rows_.columns.size())));
-    const std::int64_t count = capped(rows_.full_size_rows());
-    const Bytes bytes = unsafe_row_bytes(rows_);
-    scope_.log(work::HoldRows{work::HoldRows::Holder::Sort, count, bytes,
-                              estimate_compressed(first, count, bytes), radix});
+    scope_.hold(work::HoldRows::Holder::Sort, rows_, radix, &first);
     scope_.profile().compute(work::Operation::Sort, rows_.full_size_rows());
   }
 
